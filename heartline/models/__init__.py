@@ -1,0 +1,1 @@
+"""Chat and embedding providers, and the local mood reader."""

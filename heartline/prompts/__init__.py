@@ -1,0 +1,1 @@
+"""Prompt templates in both languages, and their assembly."""

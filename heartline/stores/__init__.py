@@ -1,0 +1,1 @@
+"""SQL tables and their migrations, and the in-memory indexes derived from them."""
