@@ -1,0 +1,21 @@
+"""Weighted reciprocal rank fusion (Cormack, Clarke and Büttcher, 2009)."""
+
+from collections.abc import Mapping, Sequence
+
+from heartline.recall.records import Hit
+
+
+def fuse_ranks(
+    rankings: Mapping[str, Sequence[int]], weights: Mapping[str, float] | None = None, k: float = 60
+) -> list[Hit]:
+    """Each route gives a key `weight / (k + rank)`. With the defaults this is plain RRF."""
+    scores: dict[int, float] = {}
+    routes: dict[int, dict[str, int]] = {}
+    for route, keys in rankings.items():
+        weight = weights[route] if weights else 1
+        for rank, key in enumerate(keys, 1):
+            scores[key] = scores.get(key, 0) + weight / (k + rank)
+            routes.setdefault(key, {})[route] = rank
+    return [
+        Hit(key, scores[key], routes[key]) for key in sorted(scores, key=scores.__getitem__, reverse=True)
+    ]

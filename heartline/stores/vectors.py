@@ -1,0 +1,80 @@
+"""Exact search by cosine over numbered rows, in FAISS at 16 bits a number."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from heartline.recall.records import Floats, Rows
+from heartline.stores.arrays import with_room
+
+
+class VectorIndex:
+    def __init__(self) -> None:
+        self._faiss: Any = None
+        self._slots = np.zeros(0, np.intp)  # each row's place in FAISS, or -1
+        self._rows = np.zeros(0, np.intp)  # the reverse
+        self._count = 0
+        self.width = 0
+
+    def __len__(self) -> int:
+        return self._count
+
+    @property
+    def nbytes(self) -> int:
+        return 2 * self.width * len(self._rows) + self._slots.nbytes + self._rows.nbytes
+
+    def put(self, rows: Sequence[int], vectors: Sequence[bytes | None]) -> None:
+        """Give each row a unit vector of float16, or none."""
+        self._slots = with_room(self._slots, max(rows) + 1, -1)
+        for row in np.array(rows)[self._slots[rows] >= 0]:
+            self.drop(row)
+        given = {row: vector for row, vector in zip(rows, vectors, strict=True) if vector}
+        if not given:
+            return
+        codes = np.frombuffer(b"".join(given.values()), np.uint8).reshape(len(given), -1)
+        if not self._count:
+            self._start(codes.shape[1] // 2)
+        self._faiss.add_sa_codes(codes)
+        slots = np.arange(self._count, self._count + len(given))
+        self._count += len(given)
+        self._rows = with_room(self._rows, self._count)
+        self._rows[slots] = list(given)
+        self._slots[list(given)] = slots
+
+    def drop(self, row: int) -> None:
+        """The last vector moves into the gap, so that nothing else shifts."""
+        slot = self._slots[row]
+        if slot < 0:
+            return
+        self._count -= 1
+        codes, moved = self._codes(), self._rows[self._count]
+        codes[slot] = codes[self._count]
+        self._rows[slot], self._slots[moved] = moved, slot
+        self._slots[row] = -1
+        self._faiss.codes.resize(self._count * self._faiss.code_size)
+        self._faiss.ntotal = self._count
+
+    def nearest(self, vector: Floats, count: int) -> tuple[Rows, Floats]:
+        if len(vector) != self.width or not self._count:
+            return np.zeros(0, np.intp), np.zeros(0, np.float32)
+        scores, slots = self._faiss.search(vector[None].astype(np.float32), min(count, self._count))
+        found = slots[0] >= 0
+        return self._rows[slots[0][found]], scores[0][found]
+
+    def _start(self, width: int) -> None:
+        import faiss
+
+        self.width = width
+        self._faiss = faiss.IndexScalarQuantizer(
+            width, faiss.ScalarQuantizer.QT_fp16, faiss.METRIC_INNER_PRODUCT
+        )
+
+    def _codes(self) -> Floats:
+        """A view of FAISS's own storage, valid until the next write."""
+        import faiss
+
+        codes: Floats = faiss.rev_swig_ptr(self._faiss.codes.data(), self._faiss.codes.size()).view(
+            np.float16
+        )
+        return codes.reshape(-1, self.width)
