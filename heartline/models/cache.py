@@ -1,0 +1,80 @@
+"""The cache folder: downloads from the model hub, and files that are made once."""
+
+import hashlib
+import re
+import shutil
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from heartline.errors import ModelError
+
+
+class DownloadError(ModelError):
+    """The hub did not hand over a model."""
+
+
+def entry_name(source: str) -> str:
+    """A readable file name that no other source shares."""
+    readable = re.sub(r"[^\w.-]+", "-", source.rsplit("/", 1)[-1])[:60]
+    return f"{readable}-{hashlib.sha256(source.encode()).hexdigest()[:10]}"
+
+
+def make_once(target: Path, make: Callable[[Path, Path], None]) -> Path:
+    """Create the folder `target` with `make(draft, downloads)`, unless it is there.
+
+    It appears whole or not at all, and one process makes it while the others wait.
+    `downloads` outlives an interruption, so finished files are not fetched again.
+    """
+    try:
+        if target.exists():
+            return target
+        from filelock import FileLock
+
+        draft, downloads, lock = (Path(f"{target}.{part}") for part in ("draft", "downloads", "lock"))
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(lock):
+            if not target.exists():
+                shutil.rmtree(draft, ignore_errors=True)
+                draft.mkdir()
+                make(draft, downloads)
+                draft.rename(target)
+                shutil.rmtree(downloads, ignore_errors=True)
+    except OSError as error:
+        reason = error.strerror or error
+        raise ModelError(
+            f"Cannot write to the model cache {target.parent}: {reason}. HEARTLINE_CACHE names another."
+        ) from error
+    return target
+
+
+def download(repo: str, names: Sequence[str], folder: Path, *, optional: Sequence[str] = ()) -> Path:
+    """Fetch files of a hub repository into `folder`, with a progress bar for each large one."""
+    import huggingface_hub as hub
+    from huggingface_hub import constants, errors
+
+    constants.HF_HUB_DISABLE_TELEMETRY = True
+    for name in (*names, *optional):
+        try:
+            hub.hf_hub_download(repo, name, local_dir=folder)
+        except Exception as error:
+            if name in optional and isinstance(error, errors.RemoteEntryNotFoundError):
+                continue
+            if isinstance(error, OSError) and error.errno and not isinstance(error, ConnectionError):
+                raise  # The disk's fault, which `make_once` reports.
+            raise DownloadError(f"Cannot download {repo}: {_reason(error, name)}.") from error
+    return folder
+
+
+def _reason(error: BaseException, name: str) -> str:
+    from huggingface_hub import errors
+
+    if isinstance(error, errors.HFValidationError):
+        return "it is neither a path on this machine nor a name of the form owner/model"
+    if isinstance(error, errors.RemoteEntryNotFoundError):
+        return f"it has no {name}"
+    response = getattr(error, "response", None) or getattr(error.__cause__, "response", None)
+    if response is None:
+        return "the model hub cannot be reached (HF_ENDPOINT names a mirror)"
+    if response.status_code in (401, 404):
+        return "the model hub has no public model of that name"
+    return f"the model hub refused it (HTTP {response.status_code})"
