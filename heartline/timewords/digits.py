@@ -1,0 +1,49 @@
+"""Dates and times written in digits alone, which both languages share."""
+
+from heartline.timewords.rules import NOTHING, Grammar, Table
+from heartline.timewords.terms import Term, clock, day, month, weak, year
+
+YEAR = r"(?:19|20)\d\d"
+MONTH = r"(?:1[0-2]|0?[1-9])"
+DAY = r"(?:3[01]|[12]\d|0?[1-9])"
+
+
+def month_and_day(first: str, second: str) -> list[Term]:
+    """The month comes first, unless it cannot."""
+    numbers = int(first), int(second)
+    month_number, day_number = numbers if numbers[0] <= 12 else numbers[::-1]
+    return [month(month_number), day(day_number)]
+
+
+def _time(hour: str, minute: str) -> Term:
+    # Alone, 3:16 may be a verse or a score.
+    exact = hour[0] == "0"
+    return weak(clock(int(hour), int(minute), exact=exact), not exact and int(minute) % 5 != 0)
+
+
+_NUMERIC = Table(
+    "0123456789",
+    {
+        rf"({YEAR})([-/.])({MONTH})\2({DAY})(?:t(?=\d\d:)|[日号]|(?!\d|\.\d))": lambda y, _, m, d: [
+            year(int(y)),
+            *month_and_day(m, d),
+        ],
+        rf"({DAY})([-/.])({DAY})\2({YEAR}|(?<=/)\d\d)(?!\d|[./]\d)": lambda a, _, b, y: [
+            year(int(y)),
+            *month_and_day(a, b),
+        ],
+        rf"({YEAR})(0[1-9]|1[0-2])([0-2]\d|3[01])(?![\da-z元块])": lambda y, m, d: [
+            year(int(y)),
+            *month_and_day(m, d),
+        ],
+        rf"({YEAR})[-/](0[1-9]|1[0-2])(?![\d/-])": lambda y, m: [year(int(y)), month(int(m))],
+        rf"({MONTH})/({YEAR})(?!\d)": lambda m, y: [year(int(y)), month(int(m))],
+        # 3/4 is a fraction until something beside it says otherwise.
+        rf"({MONTH})/({DAY})(?![\d/]| of)": lambda m, d: [weak(term) for term in month_and_day(m, d)],
+        r"([01]?\d|2[0-4]):([0-5]\d)(?::[0-5]\d)?(?!\d)": _time,
+        r"\d{1,4}(?:\.\d{1,4}){2,4}": NOTHING,
+    },
+    frame=r"(?=\d)(?<![\d.$#/a-z])(?:{})",
+)
+
+GRAMMAR = Grammar([_NUMERIC], ahead="", behind="", habit="")

@@ -1,0 +1,145 @@
+"""Terms joined into phrases, and the words that link one phrase to the next."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from enum import Enum, auto
+from itertools import pairwise
+
+from heartline.timewords.periods import LONGEST, Period
+from heartline.timewords.rules import Token
+from heartline.timewords.terms import Rank, Term
+
+_GLUE = re.compile(
+    r"[ 的]{0,3}|[(-]|那天的?|当天的?|那一?[周年]的?| ?, ?(?:the |at |on |in )?|'s | \(| (?:of|on|at|in|from)(?: the)? "
+    r"| the | (?:at )?(?:about|around) |大概|大约|差不多|快"
+)
+_RANGE = re.compile(
+    r" ?(?:[-~至]{1,2}|(?:开始|起)?,?(?:一直)?[\u4e00-\u9fff]{0,2}?到了?) ?"
+    r"| (?:(?:up |all the way )?(?:to|through|thru|till?|until)|through to) (?:the )?"
+)
+_LIST = re.compile(r" ?(?:[,、/&和跟与及或]|还有|以及|或者|还是|,? (?:and|or)(?: on| in)?) ?(?:the )?")
+_BETWEEN = re.compile(r"between (?:the )?$")
+_LONGEST_LINK = 24
+
+
+class Link(Enum):
+    NONE = auto()
+    LIST = auto()
+    RANGE = auto()
+
+
+@dataclass(slots=True)
+class Phrase:
+    start: int
+    end: int
+    terms: list[Term]  # as written
+    link: Link = Link.NONE  # to the phrase before
+
+    @property
+    def head(self) -> Term:
+        return min(self.terms, key=_rank)
+
+    @property
+    def tail(self) -> Term:
+        return max(self.terms, key=_rank)
+
+    @property
+    def weak(self) -> bool:
+        return all(term.weak for term in self.terms)
+
+    def term(self, rank: Rank) -> Term | None:
+        return next((term for term in self.terms if term.rank is rank), None)
+
+    def place(self, within: Period, now: datetime) -> Period:
+        for term in sorted(self.terms, key=_rank):
+            # "Last year, in the evening" names no one evening.
+            if term.cycle is None or within.length <= LONGEST[term.cycle]:
+                within = term.place(within, now)
+        return within
+
+
+def _rank(term: Term) -> Rank:
+    return term.rank
+
+
+def read_phrases(text: str, tokens: Iterable[Token]) -> list[Phrase]:
+    """The phrases that name a time, each with the context that its list gives it."""
+    phrases: list[Phrase] = []
+    for token in tokens:
+        last = phrases[-1] if phrases else None
+        if last and _fits(_GLUE, text, last.end, token.start) and _agree(last.terms + token.terms):
+            last.terms, last.end = last.terms + token.terms, token.end
+        else:
+            link = _link(text, last, token) if last else Link.NONE
+            phrases.append(Phrase(token.start, token.end, token.terms, link))
+    for before, after in pairwise(phrases):
+        if after.link is not Link.NONE:
+            _share(before, after)
+    for after, before in pairwise(reversed(phrases)):
+        if after.link is Link.LIST:
+            _share_trailing(before, after)
+    return _naming_a_time(phrases)
+
+
+def _fits(pattern: re.Pattern[str], text: str, start: int, end: int) -> bool:
+    return end - start <= _LONGEST_LINK and pattern.fullmatch(text, start, end) is not None
+
+
+def _agree(terms: list[Term]) -> bool:
+    """One term of each rank, and only the widest may be placed by the clock."""
+    ranks = [term.rank for term in terms if term.rank is not Rank.HABIT]
+    return len(set(ranks)) == len(ranks) and all(term.rank == min(ranks) for term in terms if term.anchored)
+
+
+def _link(text: str, last: Phrase, token: Token) -> Link:
+    if _fits(_RANGE, text, last.end, token.start):
+        return Link.RANGE
+    if not _fits(_LIST, text, last.end, token.start):
+        return Link.NONE
+    between = text.startswith("之间", token.end) or _BETWEEN.search(text, max(last.start - 12, 0), last.start)
+    return Link.RANGE if between else Link.LIST
+
+
+def _share(before: Phrase, after: Phrase) -> None:
+    """上周三和周五: the second takes the wider terms of the first. A weak one is vouched for by its like."""
+    head = after.head
+    if before.head.rank is Rank.HABIT and not head.anchored:
+        after.terms = [before.head, *after.terms]
+    elif after.link is Link.LIST and head.cycle and before.term(head.rank):
+        after.terms = [term for term in before.terms if term.rank < head.rank] + after.terms
+
+
+def _share_trailing(before: Phrase, after: Phrase) -> None:
+    """Monday and Tuesday last week: the first takes the wider terms that end the second."""
+    head, like = before.head, after.term(before.head.rank)
+    if head.cycle and like:
+        before.terms = before.terms + [
+            t for t in after.terms[after.terms.index(like) :] if t.rank < head.rank
+        ]
+
+
+def _naming_a_time(phrases: list[Phrase]) -> list[Phrase]:
+    kept: list[Phrase] = []
+    for index, phrase in enumerate(phrases):
+        before = phrases[index - 1] if phrase.link is not Link.NONE else None
+        following = phrases[index + 1] if index + 1 < len(phrases) else None
+        head = phrase.head
+        if head.rank is Rank.HABIT or not (head.anchored or head.cycle):
+            continue
+        if phrase.weak and not (
+            _vouches(before, phrase, phrase.link)
+            or (following and _vouches(following, phrase, following.link))
+        ):
+            continue
+        if not kept or kept[-1] is not before:
+            phrase.link = Link.NONE
+        kept.append(phrase)
+    return kept
+
+
+def _vouches(other: Phrase | None, phrase: Phrase, link: Link) -> bool:
+    if other is None or other.weak or link is Link.NONE:
+        return False
+    return other.term(phrase.head.rank) is not None or (link is Link.RANGE and phrase.head.anchored)

@@ -1,0 +1,61 @@
+"""The form of a grammar, and the scan that finds its terms in a text."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from heartline.timewords.terms import Term
+
+Terms = Term | list[Term]
+# A function is given the pattern's groups, with "" for one that took no part.
+Meaning = Terms | Callable[..., Terms]
+NOTHING: list[Term] = []  # a lookalike: it uses up its words, so that no other rule reads them
+
+
+class Token(NamedTuple):
+    start: int
+    end: int
+    terms: list[Term]
+
+
+class Table:
+    """Patterns and their meanings. They are compiled and tried only for a text that has one of the cues."""
+
+    def __init__(self, cues: Iterable[str], rules: dict[str, Meaning], frame: str = "{}") -> None:
+        self.cues = frozenset(cues)
+        self._rules = rules
+        self._frame = frame
+
+    @cached_property
+    def _compiled(self) -> list[tuple[re.Pattern[str], Meaning]]:
+        return [(re.compile(self._frame.format(text), re.ASCII), rule) for text, rule in self._rules.items()]
+
+    def matches(self, text: str) -> list[tuple[re.Match[str], Meaning]]:
+        return [(match, meaning) for pattern, meaning in self._compiled for match in pattern.finditer(text)]
+
+
+class Grammar(NamedTuple):
+    tables: list[Table]
+    # Patterns for words in the clause round an ambiguous date
+    ahead: str
+    behind: str
+    habit: str
+
+
+def any_of(words: Iterable[str]) -> str:
+    """A pattern that tries the longest word first."""
+    return "|".join(sorted(words, key=len, reverse=True))
+
+
+def scan(text: str, tables: Iterable[Table]) -> Iterator[Token]:
+    """Of matches that overlap the leftmost wins, then the longest, then the rule written first."""
+    found = [match for table in tables for match in table.matches(text)]
+    found.sort(key=lambda pair: (pair[0].start(), -pair[0].end()))
+    reached = 0
+    for match, meaning in found:
+        if match.start() >= reached:
+            reached = match.end()
+            terms = meaning(*match.groups("")) if callable(meaning) else meaning
+            if terms:
+                yield Token(match.start(), reached, terms if isinstance(terms, list) else [terms])

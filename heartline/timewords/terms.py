@@ -1,0 +1,348 @@
+"""What time words mean, in no particular language.
+
+A term narrows a period: "May" narrows a year, "the 8th" a month and "evening" a day.
+A term with no cycle, such as "yesterday", needs nothing but the clock.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from datetime import datetime
+from enum import IntEnum, auto
+
+from heartline.timewords.periods import (
+    DAY,
+    HOUR,
+    LONGEST,
+    MINUTE,
+    Period,
+    Unit,
+    calendar_period,
+    days_from,
+    midnight,
+    move,
+)
+
+
+class Rank(IntEnum):
+    """The order in which a phrase's terms apply. A phrase has at most one of each."""
+
+    HABIT = auto()
+    YEAR = auto()
+    SEASON = auto()
+    MONTH = auto()
+    PART = auto()
+    WEEK = auto()
+    DAY = auto()
+    WEEKDAY = auto()
+    SHIFT = auto()
+    DAYPART = auto()
+    CLOCK = auto()
+    SINCE = auto()
+
+
+Place = Callable[[Period, datetime], Period]
+
+
+@dataclass(frozen=True, slots=True)
+class Term:
+    rank: Rank
+    place: Place  # (the period so far, now) to a new period; ValueError if there is none
+    cycle: Unit | None = None  # it comes round once in each of these
+    anchored: bool = False  # it is placed by the clock alone
+    weak: bool = False  # it counts only beside a term that is not weak
+    soft: bool = False
+
+
+_RANK_OF: dict[Unit, Rank] = {
+    "year": Rank.YEAR,
+    "quarter": Rank.SEASON,
+    "month": Rank.MONTH,
+    "week": Rank.WEEK,
+    "day": Rank.DAY,
+    "hour": Rank.CLOCK,
+    "minute": Rank.CLOCK,
+}
+_CYCLES_SEARCHED = 9  # 29 February can be eight years away
+
+
+def weak(term: Term, when: bool = True) -> Term:
+    return replace(term, weak=when)
+
+
+def soft(term: Term) -> Term:
+    return replace(term, soft=True)
+
+
+def occurrences(place: Place, cycle: Unit, near: datetime, step: int) -> Iterator[Period]:
+    """Walk back (-1) or on (1) from just the other side of `near`."""
+    for offset in range(-step, step * _CYCLES_SEARCHED, step):
+        try:
+            yield place(calendar_period(near, cycle, offset), near)
+        except ValueError:
+            continue
+
+
+# Terms placed by the clock
+
+
+def _anchored(rank: Rank, place: Callable[[datetime], Period]) -> Term:
+    return Term(rank, lambda _, now: place(now), anchored=True)
+
+
+HABIT = Term(Rank.HABIT, lambda within, _: within, weak=True)
+NOW = weak(_anchored(Rank.CLOCK, lambda now: Period(now, now + MINUTE)))
+
+
+def relative(unit: Unit, offset: int) -> Term:
+    """Yesterday, this week, next year."""
+    return _anchored(_RANK_OF[unit], lambda now: calendar_period(now, unit, offset))
+
+
+def year(number: int) -> Term:
+    """Two digits mean the latest such year that is at most ten years off."""
+
+    def place(now: datetime) -> Period:
+        full = number if number >= 100 else now.year + 10 - (now.year + 10 - number) % 100
+        return calendar_period(now, "year", full - now.year)
+
+    return _anchored(Rank.YEAR, place)
+
+
+def away(unit: Unit, count: float) -> Term:
+    """Three days ago, in two months: the calendar unit that the moment falls in."""
+
+    def place(now: datetime) -> Period:
+        moment = move(now, unit, count)
+        if LONGEST[unit] < DAY:
+            slack = min(abs(count) * LONGEST[unit], HOUR) / 4 / MINUTE + 1
+            return Period(move(moment, "minute", -slack), move(moment, "minute", slack))
+        if count % 1:
+            return calendar_period(
+                moment, "month" if unit == "year" else "week" if unit == "month" else "day"
+            )
+        return calendar_period(moment, unit)
+
+    return _anchored(_RANK_OF[unit], place)
+
+
+def same_day(unit: Unit, count: float) -> Term:
+    """This day last year."""
+    return _anchored(Rank.DAY, lambda now: days_from(move(now, unit, count)))
+
+
+def stretch(unit: Unit, back: float, on: float = 0) -> Term:
+    """From so many units away to so many, both days included: the last three days is (-3, 0)."""
+
+    def place(now: datetime) -> Period:
+        start, end = sorted((move(now, unit, back), move(now, unit, on)))
+        return Period(start, end) if LONGEST[unit] < DAY else Period(midnight(start), midnight(end) + DAY)
+
+    return _anchored(_RANK_OF[unit], place)
+
+
+def vague(unit: Unit, back: float, on: float = 0) -> Term:
+    return soft(stretch(unit, back, on))
+
+
+def neighbour(term: Term, step: int) -> Term:
+    """Last summer (-1) is the latest that is over, and next summer (1) the first not yet begun."""
+
+    def place(now: datetime) -> Period:
+        for period in occurrences(term.place, term.cycle or "year", now, step):
+            if period.start > now if step > 0 else period.end <= now:
+                return period
+        raise ValueError("it never comes round")
+
+    return _anchored(term.rank, place)
+
+
+def current(term: Term) -> Term:
+    """This winter is the one under way, or else this year's."""
+
+    def place(now: datetime) -> Period:
+        before, this = (term.place(calendar_period(now, term.cycle or "year", n), now) for n in (-1, 0))
+        return before if now < before.end else this
+
+    return _anchored(term.rank, place)
+
+
+# Terms that come round
+
+
+def months(first: int, count: int, rank: Rank = Rank.SEASON) -> Term:
+    """A season, quarter or half of a year."""
+
+    def place(within: Period, _: datetime) -> Period:
+        start = within.start.replace(month=first, day=1)
+        return Period(start, move(start, "month", count))
+
+    return Term(rank, place, "year")
+
+
+SPRING, SUMMER, AUTUMN, WINTER = (months(first, 3) for first in (3, 6, 9, 12))
+
+
+def month(number: int) -> Term:
+    return months(number, 1, Rank.MONTH)
+
+
+def day(number: int) -> Term:
+    return Term(Rank.DAY, lambda within, _: days_from(within.start.replace(day=number)), "month")
+
+
+def weekday(number: int, days: int = 1) -> Term:
+    """Monday is 0. Beside a date it only repeats what the date says."""
+
+    def place(within: Period, _: datetime) -> Period:
+        if within.length <= DAY:
+            return within
+        return days_from(within.start + (number - within.start.weekday()) % 7 * DAY, days)
+
+    return Term(Rank.WEEKDAY, place, "week")
+
+
+WEEKEND = weekday(5, days=2)
+
+
+def nth_weekday(nth: int, number: int, days: int = 1) -> Term:
+    """The second Sunday of a month; -1 is the last."""
+
+    def place(within: Period, now: datetime) -> Period:
+        week = days_from(within.start + 7 * (nth - 1) * DAY if nth > 0 else within.end - 7 * DAY, 7)
+        return _inside(within, weekday(number, days).place(week, now))
+
+    return Term(Rank.DAY, place, weak=True)
+
+
+def nth(unit: Unit, number: int) -> Term:
+    """The first week or third day of a longer period; -1 is the last."""
+
+    def place(within: Period, _: datetime) -> Period:
+        start = move(within.start, unit, number - 1) if number > 0 else move(within.end, unit, -1)
+        return _inside(within, Period(start, move(start, unit, 1)))
+
+    return Term(Rank.SHIFT if unit == "day" else _RANK_OF[unit], place, weak=True)
+
+
+def _inside(outer: Period, inner: Period) -> Period:
+    if not outer.start <= inner.start < outer.end:
+        raise ValueError("the period is too short")
+    return inner
+
+
+def part(third: int, of: Unit | None = None) -> Term:
+    """The start (0), middle (1) or end (2) of a period. With `of` it stands alone, as in 月底."""
+
+    def place(within: Period, _: datetime) -> Period:
+        days = within.length.days
+        if days < 7:
+            return within
+        unit: Unit = "day" if days <= 31 else "month"
+        if days > 360:
+            first, last = ((0, 3), (4, 8), (9, 12))[third]
+        else:
+            size = 10 if 28 <= days <= 31 else round(days / 3 / (1 if unit == "day" else 30))
+            first, last = third * size, (third + 1) * size
+        end = within.end if third == 2 else move(within.start, unit, last)
+        return Period(move(within.start, unit, first), end)
+
+    return Term(Rank.PART, place, of, weak=of is None)
+
+
+def half(which: int, of: Unit | None = None) -> Term:
+    """The first (0) or second (1) half of a period."""
+
+    def place(within: Period, _: datetime) -> Period:
+        days = within.length.days
+        middle = move(within.start, "month", 6) if days > 360 else within.start + max(days // 2, 1) * DAY
+        return Period(middle, within.end) if which else Period(within.start, middle)
+
+    return Term(Rank.PART, place, of, weak=of is None)
+
+
+def daypart(first_hour: int, last_hour: int) -> Term:
+    def place(within: Period, _: datetime) -> Period:
+        start = midnight(within.start)
+        return Period(start + first_hour * HOUR, start + last_hour * HOUR)
+
+    return Term(Rank.DAYPART, place, "day")
+
+
+SMALL_HOURS, MORNING, NOON = daypart(0, 6), daypart(5, 12), daypart(11, 14)
+AFTERNOON, DUSK, NIGHT = daypart(12, 18), daypart(17, 20), daypart(18, 24)
+
+
+def clock(hour: int, minute: int = 0, *, exact: bool = False) -> Term:
+    """From that time to the end of its hour. Unless `exact`, the words around it settle a.m. or p.m."""
+
+    def place(within: Period, _: datetime) -> Period:
+        if hour > 24 or minute > 59:
+            raise ValueError("no such time")
+        base = midnight(within.start) + minute * MINUTE
+        settled = exact or not 0 < hour <= 12
+        if within.length >= DAY:
+            start = base + (hour if settled or hour > 6 else hour + 12) * HOUR
+        else:
+            hours = (hour, hour + 24) if settled else (hour % 12, hour % 12 + 12, hour % 12 + 24)
+            start = min((base + n * HOUR for n in hours), key=lambda at: _distance(at, within))
+        return Period(start, start.replace(minute=0) + HOUR)
+
+    return Term(Rank.CLOCK, place, "day")
+
+
+def _distance(moment: datetime, period: Period) -> float:
+    return max((period.start - moment) / HOUR, (moment - period.end) / HOUR, 0)
+
+
+def through(first: Term, last: Term) -> Term:
+    """A range written inside one term: May 3-5, 三到五月."""
+
+    def place(within: Period, now: datetime) -> Period:
+        start, end = first.place(within, now), last.place(within, now)
+        return Period(start.start, end.start if last.rank is Rank.CLOCK else end.end)
+
+    return replace(last, place=place)
+
+
+# Terms that move the rest of their phrase
+
+
+def shift(unit: Unit, count: float) -> Term:
+    """Two days after Christmas, the week before the 8th."""
+
+    def place(within: Period, _: datetime) -> Period:
+        edge = within.start if count < 0 else within.end - DAY
+        return days_from(move(edge, unit, count))
+
+    return Term(Rank.SHIFT, place, weak=True)
+
+
+def beside(unit: Unit, count: float) -> Term:
+    """The week before (-1) or the three days after (3) a period."""
+
+    def place(within: Period, _: datetime) -> Period:
+        edge = within.start if count < 0 else within.end
+        return Period(*sorted((edge, move(edge, unit, count))))
+
+    return Term(Rank.SHIFT, place, weak=True)
+
+
+def weekday_beside(term: Term, step: int) -> Term:
+    """The Monday before (-1) or after (1) a period."""
+
+    def place(within: Period, _: datetime) -> Period:
+        return neighbour(term, step).place(within, within.start if step < 0 else within.end - MINUTE)
+
+    return Term(Rank.SHIFT, place, weak=True)
+
+
+def enclosing(unit: Unit) -> Term:
+    """The week of May 8th."""
+    return Term(Rank.SHIFT, lambda within, _: calendar_period(within.start, unit), weak=True)
+
+
+def _since(within: Period, now: datetime) -> Period:
+    return Period(within.start, days_from(now).end) if within.start <= now else within
+
+
+SINCE = Term(Rank.SINCE, _since, weak=True)
