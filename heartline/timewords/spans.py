@@ -87,6 +87,8 @@ class _Placer:
 
     def _one(self, phrase: Phrase, last: Phrase, previous: Period | None) -> Period | None:
         head, now = phrase.head, self.now
+        if head.prospect and self._says("behind", phrase, last, _CLAUSE_END):
+            return None
         if head.cycle is None:
             return phrase.place(Period(now, now), now)
         if head.cycle != "year" and head.rank > Rank.DAY and self._says("habit", phrase, last, _CLAUSE_END):

@@ -51,6 +51,7 @@ class Term:
     anchored: bool = False  # it is placed by the clock alone
     weak: bool = False  # it counts only beside a term that is not weak
     soft: bool = False
+    prospect: bool = False  # a mere length of time if its clause looks back: "read it in two days"
 
 
 _RANK_OF: dict[Unit, Rank] = {
@@ -71,6 +72,10 @@ def weak(term: Term, when: bool = True) -> Term:
 
 def soft(term: Term) -> Term:
     return replace(term, soft=True)
+
+
+def prospect(term: Term) -> Term:
+    return replace(term, prospect=True)
 
 
 def occurrences(place: Place, cycle: Unit, near: datetime, step: int) -> Iterator[Period]:
