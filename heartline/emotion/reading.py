@@ -23,3 +23,13 @@ class Reading(BaseModel):
     valence: float = Field(0, ge=-1, le=1)
     arousal: float = Field(0.3, ge=0, le=1)
     emotions: dict[str, float] = Field(default_factory=lambda: dict.fromkeys(EMOTIONS, 1.0))
+
+    @property
+    def hostile(self) -> bool:
+        """Someone in distress is never hostile, even when they lash out."""
+        return self.sentiment == "negative" and self.target == "character" and not self.distress
+
+    @property
+    def confiding(self) -> bool:
+        """The user is unhappy about their own life."""
+        return self.sentiment == "negative" and self.target == "user"
