@@ -23,19 +23,23 @@ class Bands(NamedTuple):
         return min(max(middle, lowest), highest) - middle
 
 
+FIXED_VALENCE = Bands((-0.35, -0.12, 0.12, 0.35))
+FIXED_AROUSAL = Bands((0.45, 0.60))
+
+
 def valence_bands(records: Sequence[MoodRecord]) -> Bands:
     """Five, from -2 to 2."""
-    return _quantiles([record.valence for record in records], fixed=(-0.35, -0.12, 0.12, 0.35))
+    return _quantiles([record.valence for record in records], FIXED_VALENCE)
 
 
 def arousal_bands(records: Sequence[MoodRecord]) -> Bands:
     """Three, from -1 to 1."""
-    return _quantiles([record.effective_arousal for record in records], fixed=(0.45, 0.60))
+    return _quantiles([record.effective_arousal for record in records], FIXED_AROUSAL)
 
 
-def _quantiles(values: list[float], fixed: Sequence[float]) -> Bands:
+def _quantiles(values: list[float], fixed: Bands) -> Bands:
     if len(values) < _FEWEST_RECORDS:
-        return Bands(fixed)
+        return fixed
     values.sort()
-    count = len(fixed) + 1
+    count = len(fixed.edges) + 1
     return Bands([values[len(values) * edge // count] for edge in range(1, count)])

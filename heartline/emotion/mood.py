@@ -65,7 +65,8 @@ def mood_at(records: Sequence[MoodRecord], now: datetime, temperament: Temperame
         cause=current.cause,
         afterglow=afterglow(current.hours_since_cause, temperament) if current.cause else 0.0,
         bands_jumped=band - bands.of(current.valence_before_cause) if current.cause else 0,
-        shape=shape_of(records, hours),
+        # Once a meltdown is over, the fall that led to it is no longer the story.
+        shape=shape_of(records, hours) if records[-1].state == current.state else None,
     )
 
 

@@ -27,7 +27,7 @@ def revise(local: Reading, raw: object) -> Reading:
     revised = local.model_copy(update=given)
     if revised.hostile and not local.hostile and not {"sentiment", "target"} <= given.keys():
         # Half a reading accuses nobody: the model must say both that it is negative and that it is at her.
-        return revised.model_copy(update={"target": "user" if local.distress else "other"})
+        return revised.model_copy(update={"target": "user" if local.distress or local.confiding else "other"})
     return revised
 
 

@@ -13,7 +13,6 @@ _Heat = Literal["fresh", "fading", "faint"]
 # after a dreadful week a merely cold mood is her best, and must still not be called a good one.
 _GLOOMY = {"soured", "plunge", "fell", "dipped", "lowest", "lower"}
 _BRIGHT = {"lifting", "surge", "leapt", "rose", "highest", "higher"}
-_ROUSED = {"ecstatic", "cheerful", "irritable", "furious"}
 _QUIET = {"content", "calm", "cold", "desolate"}
 
 _JUMPS = {-2: "fell", -1: "dipped", 1: "rose", 2: "leapt"}
@@ -80,6 +79,6 @@ def _course(mood: Mood) -> str | None:
 def _energy(mood: Mood) -> str | None:
     if mood.arousal_band > 0 and mood.behaviour not in _QUIET:
         return "keyed_up"
-    if mood.arousal_band < 0 and mood.behaviour not in _ROUSED:
+    if mood.arousal_band < 0 and mood.behaviour in _QUIET:
         return "subdued"
     return None
