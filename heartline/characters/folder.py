@@ -1,0 +1,207 @@
+"""Find, read and write characters' folders."""
+
+import logging
+import re
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+from heartline.characters.character import Character, CharacterFiles, build_character
+from heartline.characters.documents import (
+    MAX_DOCUMENT_MB,
+    LimitError,
+    dump_yaml,
+    parse_yaml,
+    read_bytes,
+    read_yaml,
+)
+from heartline.errors import InputError, NotFoundError, StorageError
+from heartline.language import Language
+
+DEFAULT_CHARACTER = "xiaoman"
+PICTURE_ENDINGS = (".png", ".jpg", ".jpeg", ".webp", ".gif")
+
+_BUNDLED = Path(__file__).parent / "bundled"
+_STARTERS = Path(__file__).parent / "starters"
+_ID = re.compile(r"\w(?:[\w .·'-]{0,58}\w)?")
+
+log = logging.getLogger("heartline")
+
+
+def checked_id(name: str) -> str:
+    """An id names a file or folder, so it can never be a path."""
+    if not _ID.fullmatch(name):
+        raise InputError(
+            f"{name[:80]!r} cannot be used as a name: use up to 60 letters or digits, "
+            "with spaces, dots or hyphens between them."
+        )
+    return name
+
+
+def id_from(title: str, otherwise: str) -> str:
+    return "-".join(re.findall(r"\w+", title.lower()))[:60].strip("-") or otherwise
+
+
+def character_folder(name: str, home: Path) -> Path | None:
+    """The user's own folder of that id, else the bundled one."""
+    folders = (root / checked_id(name) for root in _roots(home))
+    return next((folder for folder in folders if _is_character(folder)), None)
+
+
+def load_character(name: str | Path, home: Path) -> Character:
+    """A string is only ever an id, and a Path is a folder."""
+    folder = name.resolve() if isinstance(name, Path) else character_folder(name, home)
+    if folder is None:
+        raise NotFoundError(f"There is no character {name!r}. There are: {', '.join(_ids(home))}.")
+    if not _is_character(folder):
+        raise NotFoundError(f"{folder} is not a character: it has no info.yaml.")
+    files = _read_texts(folder)
+    return build_character(files, folder, _avatar_path(folder, files))
+
+
+def list_characters(home: Path) -> list[Character]:
+    """One broken folder is reported, and does not hide the rest."""
+    characters = []
+    for name in _ids(home):
+        try:
+            characters.append(load_character(name, home))
+        except InputError as error:
+            log.warning("%s", error)
+    return characters
+
+
+def read_files(folder: Path) -> CharacterFiles:
+    files = _read_texts(folder)
+    avatar = _avatar_path(folder, files)
+    return CharacterFiles(files.info, files.books, files.past, read_bytes(avatar) if avatar else None)
+
+
+def create_character(name: str, home: Path, language: Language = "zh") -> Character:
+    """Start a character from commented files, to be edited."""
+    if existing := character_folder(name, home):
+        raise InputError(f"There is already a character {name!r}, in {existing}.")
+    starter = _STARTERS / language
+    contents = {path.relative_to(starter).as_posix(): path.read_bytes() for path in starter.rglob("*.yaml")}
+    contents["info.yaml"] = dump_yaml({"name": name}) + contents["info.yaml"]
+    write_folder(_roots(home)[0] / name, contents)
+    return load_character(name, home)
+
+
+def save_character(name: str, files: CharacterFiles, home: Path) -> Character:
+    """Write a new character. One that the user already has is never replaced."""
+    folder = _roots(home)[0] / checked_id(name)
+    build_character(files, folder)
+    write_folder(folder, folder_contents(files))
+    return load_character(name, home)
+
+
+def add_book(name: str, title: str, book: object, home: Path) -> None:
+    """Give her one more world book. A bundled character is first copied to the user's home."""
+    character, data = load_character(name, home), _readable(book, title)
+    folder = _roots(home)[0] / name
+    if character.folder != folder:
+        write_folder(folder, _copy_of(character.folder))
+    path = folder / "lore" / f"{checked_id(title)}.yaml"
+    try:
+        path.parent.mkdir(exist_ok=True)
+        path.with_suffix(".part").write_bytes(data)
+        path.with_suffix(".part").replace(path)
+    except OSError as error:
+        raise StorageError(f"Cannot write {path}: {error.strerror}.") from error
+
+
+def character_stamp(character: Character) -> object:
+    """Changes when any of her files does."""
+    folder = character.folder
+    stamp = []
+    for path in (folder / "info.yaml", folder / "past.yaml", *_book_paths(folder)):
+        with suppress(OSError):
+            status = path.stat()
+            stamp.append((path.name, status.st_mtime_ns, status.st_size))
+    return tuple(stamp)
+
+
+def folder_contents(files: CharacterFiles) -> dict[str, bytes]:
+    contents = {"info.yaml": _readable(files.info, "info.yaml")}
+    contents |= {
+        f"lore/{checked_id(title)}.yaml": _readable(book, title) for title, book in files.books.items()
+    }
+    if files.past:
+        contents["past.yaml"] = _readable(files.past, "past.yaml")
+    if files.avatar:
+        contents[_avatar_name(files)] = files.avatar
+    return contents
+
+
+def write_folder(folder: Path, contents: dict[str, bytes]) -> None:
+    """All of it appears at once, or none."""
+    try:
+        if folder.exists() and (folder.is_file() or any(folder.iterdir())):
+            raise InputError(f"{folder} already exists. Choose another name, or remove it.")
+        folder.parent.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        folder.parent.mkdir(exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".new-", dir=folder.parent) as scratch:
+            draft = Path(scratch, "draft")
+            for name, data in contents.items():
+                (draft / name).parent.mkdir(parents=True, exist_ok=True)
+                (draft / name).write_bytes(data)
+            if folder.exists():
+                folder.rmdir()
+            draft.rename(folder)
+    except OSError as error:
+        raise StorageError(f"Cannot write {folder}: {error.strerror}.") from error
+
+
+def _readable(document: object, name: str) -> bytes:
+    """Never write a file that would then be refused."""
+    data = dump_yaml(document)
+    if len(data) > MAX_DOCUMENT_MB * 2**20:
+        raise LimitError(f"Her {name} would be larger than the limit of {MAX_DOCUMENT_MB} MB.")
+    parse_yaml(data, f"Her {name}")
+    return data
+
+
+def _roots(home: Path) -> tuple[Path, Path]:
+    return Path(home) / "characters", _BUNDLED
+
+
+def _is_character(folder: Path) -> bool:
+    try:
+        return (folder / "info.yaml").is_file()
+    except OSError as error:
+        raise InputError(f"Cannot read {folder}: {error.strerror}.") from error
+
+
+def _ids(home: Path) -> list[str]:
+    return sorted({path.parent.name for root in _roots(home) for path in root.glob("*/info.yaml")})
+
+
+def _book_paths(folder: Path) -> list[Path]:
+    return sorted(
+        path for path in (folder / "lore").glob("[!.]*") if path.suffix.lower() in (".yaml", ".yml")
+    )
+
+
+def _copy_of(folder: Path) -> dict[str, bytes]:
+    paths = (path for path in folder.rglob("*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+
+
+def _read_texts(folder: Path) -> CharacterFiles:
+    info = read_yaml(folder / "info.yaml") or {}
+    if not isinstance(info, dict):
+        raise InputError(f"{folder / 'info.yaml'}: expected keys with values, such as 'name: Wren'.")
+    past = folder / "past.yaml"
+    books = {path.stem: read_yaml(path) for path in _book_paths(folder)}
+    return CharacterFiles(info, books, (read_yaml(past) or []) if past.is_file() else [])
+
+
+def _avatar_name(files: CharacterFiles) -> str:
+    """Only a picture directly in her folder: info.yaml may come from a stranger."""
+    name = str(files.info.get("avatar") or "")
+    return name if _ID.fullmatch(name) and name.lower().endswith(PICTURE_ENDINGS) else "avatar.png"
+
+
+def _avatar_path(folder: Path, files: CharacterFiles) -> Path | None:
+    path = folder / _avatar_name(files)
+    return path if path.is_file() and not path.is_symlink() else None
