@@ -1,0 +1,166 @@
+"""Chat logs: SillyTavern's JSONL, and plain JSONL, JSON or CSV of time, role and text."""
+
+import csv
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from io import StringIO
+from pathlib import Path
+from typing import Any
+
+from heartline.characters.character import Role
+from heartline.characters.documents import read_bytes
+from heartline.errors import InputError
+from heartline.formats.contents import Contents, Message, MessageIds, ReadOptions, Remarks, clean_text
+from heartline.formats.records import MAX_LOG_MB, skipping
+from heartline.formats.timestamps import date_order, parse_time
+
+Records = Iterable[tuple[str, dict[str, Any]]]
+
+_COLUMNS = {
+    "time": ("time", "timestamp", "datetime", "created_at", "send_date", "时间", "date", "日期"),
+    "role": ("role", "角色", "sender", "from", "发送者"),
+    "text": ("text", "content", "message", "内容", "消息"),
+    "speaker": ("speaker", "name", "说话人"),
+}
+_ROLES: dict[str, Role] = {
+    **dict.fromkeys(("user", "human", "me", "用户", "我"), "user"),
+    **dict.fromkeys(("assistant", "ai", "bot", "char", "character", "model", "助手", "角色"), "assistant"),
+}
+_NOT_SPOKEN = ("system", "tool", "developer", "系统")
+_HEADER_WITHIN = 30
+
+
+def is_log_record(record: object) -> bool:
+    return isinstance(record, dict) and ("mes" in record or _is_header(record) or "role" in _named(record))
+
+
+def read_log(records: Records, options: ReadOptions, remarks: Remarks) -> Contents:
+    rows, tavern = [], False
+    for where, record in records:
+        if _is_header(record):
+            tavern = True
+        elif "mes" in record:
+            tavern = True
+            rows.append((where, _from_tavern(record)))
+        else:
+            rows.append((where, _named(record)))
+    order = options.date_order or date_order((where, row.get("time")) for where, row in rows)
+
+    ids, messages = MessageIds(), []
+    for where, row in rows:
+        with skipping(remarks):
+            written = str(row.get("role") or "").strip()
+            if written.lower() in _NOT_SPOKEN:
+                remarks.note("System and hidden messages are left out")
+                continue
+            if (role := _ROLES.get(written.lower())) is None:
+                raise InputError(f"{where}: the role must be user or assistant, and is {written[:40]!r}.")
+            if not (text := _text(row.get("text"))):
+                raise InputError(f"{where}: there is no text.")
+            time = parse_time(row.get("time"), options.zone, where, order)
+            speaker = str(row.get("speaker") or "").strip()
+            messages.append(Message(ids.next(time, role, text), time, role, text, speaker))
+
+    if not tavern:
+        return Contents("chat log", remarks, messages=_oldest_first(messages))
+    names = Counter(message.speaker for message in messages if message.role == "assistant")
+    name = names.most_common(1)[0][0] if names else ""
+    # File order is the truth here: times are to the minute, and a swipe carries a later one.
+    return Contents("SillyTavern chat", remarks, name=name, messages=messages)
+
+
+def csv_records(path: Path, options: ReadOptions, remarks: Remarks) -> Iterator[tuple[str, dict[str, Any]]]:
+    try:
+        text = read_bytes(path, MAX_LOG_MB).decode(options.encoding, errors="surrogateescape")
+    except (LookupError, UnicodeError) as error:
+        raise InputError(f"Cannot read {path} as {options.encoding}: {error}.") from error
+    lines = StringIO(text, newline=None).readlines()
+    start, delimiter, header = _find_header(lines, path)
+    while start < len(lines):
+        where = f"{path}, line {start + 1}"
+        reader = csv.reader(
+            map(lines.__getitem__, range(start, len(lines))),
+            delimiter=delimiter,
+            skipinitialspace=True,
+            strict=True,
+        )
+        try:
+            cells = next(reader)
+        except csv.Error as error:
+            # Go on from the next line, so that one stray quote does not swallow the rows after it.
+            remarks.skip(f"{where}: broken CSV: {error}.")
+            start += 1
+            continue
+        start += reader.line_num
+        if not _is_unicode("".join(cells)):
+            remarks.skip(f"{where}: this is not UTF-8. Save it as CSV UTF-8, or pass --encoding.")
+        elif any(cell.strip() for cell in cells[len(header) :]):
+            remarks.skip(f"{where}: more cells than columns. Put quotes round text that holds {delimiter!r}.")
+        elif any(cell.strip() for cell in cells) and cells != header:
+            yield where, dict(zip(header, cells, strict=False))
+
+
+def _find_header(lines: list[str], path: Path) -> tuple[int, str, list[str]]:
+    """The row that names the three columns also shows what separates them."""
+    for number, line in enumerate(lines[:_HEADER_WITHIN], 1):
+        for delimiter in ",;\t|":
+            cells = next(csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True), [])
+            if {"time", "role", "text"} <= _named(dict.fromkeys(cells, "")).keys():
+                return number, delimiter, cells
+    if not _is_unicode("".join(lines[:_HEADER_WITHIN])):
+        raise InputError(f"{path} is not UTF-8 text. Save it as CSV UTF-8, or pass --encoding.")
+    raise InputError(f"{path} is not a chat log: no row names the columns time, role and text.")
+
+
+def _is_unicode(text: str) -> bool:
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        return False
+    return True
+
+
+def _is_header(record: dict[str, Any]) -> bool:
+    return (
+        "mes" not in record and ("chat_metadata" in record or "user_name" in record) and "role" not in record
+    )
+
+
+def _named(record: dict[str, Any]) -> dict[str, Any]:
+    given = {key.strip().lower(): value for key, value in record.items()}
+    row = {
+        column: given[name] for column, names in _COLUMNS.items() for name in reversed(names) if name in given
+    }
+    day, clock = given.get("date") or given.get("日期"), str(row.get("time"))
+    if day and clock != day and ":" in clock[:6]:
+        row["time"] = f"{day} {clock}"
+    return row
+
+
+def _from_tavern(record: dict[str, Any]) -> dict[str, Any]:
+    """`mes` is the swipe that was chosen; the others were rejected."""
+    hidden, by_user = (str(record.get(key)).lower() in ("true", "1") for key in ("is_system", "is_user"))
+    return {
+        "time": record.get("send_date") or record.get("gen_finished"),
+        "role": "system" if hidden else "user" if by_user else "assistant",
+        "text": record["mes"],
+        "speaker": record.get("name"),
+    }
+
+
+def _text(value: object) -> str:
+    """Chub wraps the text in an object, and OpenAI-style logs hold a list of parts."""
+    if isinstance(value, list):
+        return "\n".join(filter(None, map(_text, value)))
+    if isinstance(value, dict):
+        return _text(value.get("message", value.get("text")))
+    return "" if value is None else clean_text(str(value))
+
+
+def _oldest_first(messages: list[Message]) -> list[Message]:
+    """A log written newest first is turned over, so that messages of the same minute keep their order."""
+    if messages and messages[0].time > messages[-1].time:
+        times = [message.time for message in messages]
+        if times == sorted(times, reverse=True):
+            messages.reverse()
+    return sorted(messages, key=lambda message: message.time.timestamp())
