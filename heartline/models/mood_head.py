@@ -1,4 +1,4 @@
-"""A linear head on the embedder's vectors, fitted to the bundled examples."""
+"""Guesses a message's feeling from how near its vector lies to those of the bundled examples."""
 
 import hashlib
 import logging
@@ -7,18 +7,20 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from tempfile import NamedTemporaryFile
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
+from zipfile import BadZipFile
 
 import numpy as np
 
+from heartline.models.embedder import Embedder
 from heartline.models.mood_kinds import KINDS, SENTIMENTS, TARGETS
 from heartline.models.mood_words import DATA
 
-if TYPE_CHECKING:
-    from heartline.models.embedder import Embedder
-
-_RIDGE = 0.25  # As a share of the number of examples, on vectors of unit variance per dimension.
-_SCALES = np.linspace(0, 12, 49)
+_SHARPNESS = 3.0  # How fast an example's say falls with its distance.
+# Sentiment is smoothed so that it carries over to text unlike the examples; the rest needs detail.
+_SENTIMENT_RIDGE = 5.0
+_DETAIL_RIDGE = 0.5
+_SCALES = np.linspace(0, 20, 81)
 
 
 class Example(NamedTuple):
@@ -35,69 +37,87 @@ class Guess(NamedTuple):
     target: np.ndarray
 
 
+class Head(NamedTuple):
+    mean: np.ndarray
+    anchors: np.ndarray  # The examples' vectors, centred and of unit length.
+    weights: np.ndarray  # A row for each logit, a column for each example.
+
+    def guess(self, vector: np.ndarray) -> Guess:
+        # vecdot stays on this thread; waking BLAS's pool would cost more than the sums.
+        cosines = np.vecdot(self.anchors, _unit(vector.astype(np.float32) - self.mean))
+        logits = np.vecdot(self.weights, _kernel(cosines))
+        return Guess(*np.split(logits, [len(SENTIMENTS), -len(TARGETS)]))
+
+
 def examples() -> list[Example]:
     return [
         Example(text, kind, target)
-        for path in sorted(DATA.glob("examples.*.toml"))
+        for path in _example_files()
         for kind, targets in tomllib.loads(path.read_text("utf-8")).items()
         for target, lines in targets.items()
         for text in lines.strip().splitlines()
     ]
 
 
-def guess(head: np.ndarray, vector: np.ndarray) -> Guess:
-    logits = vector @ head[:-1] + head[-1]
-    return Guess(logits[: len(SENTIMENTS)], logits[len(SENTIMENTS) : -len(TARGETS)], logits[-len(TARGETS) :])
-
-
-def load_head(embedder: "Embedder", cache: Path) -> np.ndarray:
-    """Weights with the bias as their last row, fitted once for each embedder and set of examples."""
+def load_head(embedder: Embedder, cache: Path) -> Head:
+    """Fitted once for each embedder, set of examples and version of this code."""
     digest = hashlib.sha256(embedder.name.encode())
-    for source in (*sorted(DATA.glob("examples.*.toml")), Path(__file__), DATA.with_name("mood_kinds.py")):
+    for source in (*_example_files(), Path(__file__), Path(__file__).with_name("mood_kinds.py")):
         digest.update(source.read_bytes())
-    path = cache / "mood-reader" / f"{digest.hexdigest()[:24]}.npy"
-    with suppress(OSError, ValueError, EOFError):  # Missing or damaged: fit it again.
-        return np.asarray(np.load(path))
+    path = cache / "mood-reader" / f"{digest.hexdigest()[:24]}.npz"
+    # A missing or damaged file is fitted again.
+    with suppress(OSError, ValueError, EOFError, BadZipFile), path.open("rb") as saved:
+        return Head(**np.load(saved))
     labelled = examples()
     head = fit(embedder.embed([example.text for example in labelled]), labelled)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with NamedTemporaryFile(dir=path.parent, delete=False) as file:
-            np.save(file, head)
-        Path(file.name).replace(path)
+        with NamedTemporaryFile(dir=path.parent, delete=False) as draft:
+            np.savez(draft, **head._asdict())
+        Path(draft.name).replace(path)
     except OSError as error:
         logging.getLogger("heartline").warning("The mood reader could not be cached: %s", error)
     return head
 
 
-def fit(vectors: np.ndarray, labelled: Sequence[Example]) -> np.ndarray:
-    """Ridge regression, scaled to be only as sure as it proves on examples left out one at a time.
+def fit(vectors: np.ndarray, labelled: Sequence[Example]) -> Head:
+    """Kernel ridge regression, scaled to be only as sure as it proves on examples left out in turn.
 
     An embedder that knows nothing of feeling therefore gets little say.
     """
     mean = vectors.mean(axis=0)
-    centred = (vectors - mean).astype(np.float64)
-    gram = centred.T @ centred
-    ridge = _RIDGE * np.trace(gram) / len(gram) + 1e-9
-    solver = np.linalg.solve(gram + ridge * np.eye(len(gram)), centred.T)
-    leverage = np.einsum("ij,ji->i", centred, solver)[:, None]
-    blocks = []
-    for names, labels in (
-        (SENTIMENTS, [KINDS[example.kind].sentiment for example in labelled]),
-        (tuple(KINDS), [example.kind for example in labelled]),
-        (TARGETS, [example.target for example in labelled]),
-    ):
-        truth = np.array(labels)[:, None] == np.array(names)
-        wanted = truth - truth.mean(axis=0)
-        weights = solver @ wanted
-        left_out = (centred @ weights - leverage * wanted) / (1 - leverage)
-        blocks.append(weights * _best_scale(left_out, truth))
-    weights = np.hstack(blocks)
-    return np.vstack([weights, -mean @ weights]).astype(np.float32)
+    anchors = _unit(vectors - mean)
+    nearness = _kernel(anchors @ anchors.T)
+    smooth, detailed = (
+        np.linalg.inv(nearness + ridge * np.eye(len(labelled))) for ridge in (_SENTIMENT_RIDGE, _DETAIL_RIDGE)
+    )
+    weights = [
+        _weights(smooth, [KINDS[example.kind].sentiment for example in labelled], SENTIMENTS),
+        _weights(detailed, [example.kind for example in labelled], tuple(KINDS)),
+        _weights(detailed, [example.target for example in labelled], TARGETS),
+    ]
+    return Head(*(np.ascontiguousarray(part, np.float32) for part in (mean, anchors, np.vstack(weights))))
 
 
-def _best_scale(scores: np.ndarray, truth: np.ndarray) -> float:
+def _weights(inverse: np.ndarray, labels: Sequence[str], names: Sequence[str]) -> np.ndarray:
+    truth = np.array(labels)[:, None] == np.array(names)
+    wanted = truth - truth.mean(axis=0)
+    weights = inverse @ wanted
+    left_out = wanted - weights / np.diag(inverse)[:, None]
+
     def loss(scale: float) -> float:
-        return float(np.log(np.exp(scale * scores).sum(axis=1)).sum() - scale * scores[truth].sum())
+        return float(np.log(np.exp(scale * left_out).sum(axis=1)).sum() - scale * left_out[truth].sum())
 
-    return float(min(_SCALES, key=loss))
+    return np.asarray(weights.T * min(_SCALES, key=loss))
+
+
+def _example_files() -> list[Path]:
+    return sorted(DATA.glob("examples.*.toml"))
+
+
+def _kernel(cosines: np.ndarray) -> np.ndarray:
+    return np.asarray(np.exp(_SHARPNESS * (cosines - 1)))
+
+
+def _unit(vectors: np.ndarray) -> np.ndarray:
+    return np.asarray(vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-6))

@@ -27,7 +27,7 @@ KINDS = {
     "thanks": Kind("positive", "thanks", 0.7, 0.4, 1, {"acceptance": 9, "joy": 6}),
     "teasing": Kind("positive", "teasing", 0.6, 0.6, 2, {"joy": 7, "acceptance": 5, "anticipation": 3}),
     "apology": Kind("positive", "apology", -0.2, 0.35, -2, {"acceptance": 6, "sadness": 5, "fear": 2}),
-    "sadness": Kind("negative", "confiding", -0.9, 0.55, -1.5, {"sadness": 10, "fear": 3}),
+    "sadness": Kind("negative", "confiding", -0.9, 0.75, -1.5, {"sadness": 10, "fear": 3}),
     "fear": Kind("negative", "worry", -0.8, 0.9, 2, {"fear": 10, "anticipation": 4, "surprise": 3}),
     "anger": Kind("negative", "complaint", -0.8, 0.9, 3, {"anger": 10, "disgust": 5}),
     "disgust": Kind("negative", "complaint", -0.7, 0.6, 2, {"disgust": 10, "anger": 4, "sadness": 3}),

@@ -1,18 +1,16 @@
 """Reads the feeling of a message from its embedding and its words, with no chat model."""
 
 import threading
+from collections.abc import Collection, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from heartline.emotion.reading import EMOTIONS, Reading, Sentiment, Target
-from heartline.models.mood_head import Guess, guess, load_head
+from heartline.models.embedder import Embedder
+from heartline.models.mood_head import Guess, Head, load_head
 from heartline.models.mood_kinds import KINDS, SENTIMENTS, TARGETS
 from heartline.models.mood_words import Cues, find_cues, lexicon
-
-if TYPE_CHECKING:
-    from heartline.models.embedder import Embedder
 
 _NAMES = list(KINDS)
 _KINDS_IN = np.array([[kind.sentiment == name for kind in KINDS.values()] for name in SENTIMENTS])
@@ -24,18 +22,22 @@ _PROFILES = np.array(
 )
 _NO_GUESS = Guess(np.zeros(len(SENTIMENTS)), np.zeros(len(KINDS)), np.zeros(len(TARGETS)))
 _HOSTILE = ("insult", "anger", "disgust")
+_HURT = ("sadness", "fear", "danger")
 _WARM = ("praise", "affection", "thanks", "teasing", "apology")
 
-_CUE_LOGITS = 2.0  # What one strong word is worth beside the head's logits.
-_SURE = 0.5  # A sentiment less likely than this is read as neutral.
+_CUE_LOGITS = 2.5  # What one strong word is worth beside the head's logits.
+_HEAD_LIMIT = 3.0  # The head alone is never surer than this, so that clear words can outvote it.
+# Positive, negative, neutral. Cheering at someone's pain is the worst mistake, and doing nothing the least.
+_LEANING = np.array([-0.3, 0.0, 0.1])
+_CLEAR = 0.33  # Weaker than this, a negative message is distress only if it is surely pain.
 _PLAIN = 0.9  # A cue of this weight with a clear target needs no second opinion.
 
 
 class MoodReader:
-    def __init__(self, embedder: "Embedder", cache: Path) -> None:
+    def __init__(self, embedder: Embedder, cache: Path) -> None:
         self._embedder = embedder
         self._cache = cache
-        self._head: np.ndarray | None = None
+        self._head: Head | None = None
         self._lock = threading.Lock()
 
     @property
@@ -55,7 +57,77 @@ class MoodReader:
             return _judge(find_cues(text), _NO_GUESS)
         self.prepare()
         assert self._head is not None
-        return _judge(find_cues(text), guess(self._head, vector))
+        return _judge(find_cues(text), self._head.guess(vector))
+
+
+def _judge(cues: Cues, head: Guess) -> Reading:
+    evidence = np.zeros(len(KINDS))
+    for cue in cues.found:
+        evidence[_NAMES.index(cue.kind)] += cue.weight
+    evidence = evidence.clip(max=4)  # A long message is not surer without end.
+    kinds = _softmax(head.kind + _CUE_LOGITS * np.sqrt(evidence))
+    sentiment, strength = _sentiment(cues, head, evidence)
+
+    if cues.danger or (sentiment != "positive" and not cues.request and _share(kinds, ["danger"]) > 0.5):
+        return _reading(_only("danger"), "user", 1.0, distress=True)
+    plain = [cue for cue in cues.found if cue.weight >= _PLAIN]
+    to_her = {cue.kind for cue in plain if cue.target == "character"}
+    hurt = [cue.kind for cue in plain if cue.kind in _HURT and cue.target in ("user", None)]
+    if to_her and not hurt and "user" in cues.people and _share(_softmax(head.kind), _HURT) > 0.75:
+        hurt = ["sadness"]
+    if hurt and to_her:  # Pain outranks whatever is said to her in the same breath.
+        return _reading(_only(hurt[0]), "user", 0.75, distress=True)
+    for kind in ("apology", "teasing", *_HOSTILE, *_WARM):
+        if kind in to_her:
+            force = min(1.0, 0.7 * float(evidence[_NAMES.index(kind)]) ** 0.5)
+            return _reading(_only(kind), "character", min(1.0, force + 0.2) if kind in _HOSTILE else force)
+
+    if sentiment == "negative" and not hurt and _is_hostile(cues, head, kinds):
+        return _reading(_among(kinds, _HOSTILE), "character", 0.8)
+    if sentiment == "neutral":
+        surprised = _share(kinds, ["surprise"]) > 0.5
+        reading = _reading(_only("surprise" if surprised else "neutral"), "other", 0.6 * surprised)
+        intention = "request" if cues.request else "question" if cues.question else reading.intention
+        return reading.model_copy(update={"intention": intention, "intensity": 1.0})
+    kinds = _among(kinds, [name for name in KINDS if KINDS[name].sentiment == sentiment and name != "danger"])
+    targets = dict(zip(TARGETS, _softmax(head.target), strict=True))
+    if sentiment == "positive":
+        if _share(kinds, _WARM) > 0.5 and ("character" in cues.people or targets["character"] > 0.5):
+            return _reading(_among(kinds, _WARM), "character", strength)
+        own = "user" in cues.people or targets["user"] > targets["other"]
+        return _reading(_among(kinds, ["joy", "hope"]), "user" if own else "other", strength)
+    pain = _share(kinds, _HURT)
+    if hurt or (pain > 0.4 and not _blames_others(cues, _PLAIN)):
+        own = "user" in cues.people or not cues.people or targets["other"] < 0.7
+        distress = own and (strength >= _CLEAR or pain > 0.7)
+        return _reading(_among(kinds, _HURT), "user" if own else "other", strength, distress)
+    return _reading(_among(kinds, ["anger", "disgust"]), "other", strength)
+
+
+def _sentiment(cues: Cues, head: Guess, evidence: np.ndarray) -> tuple[Sentiment, float]:
+    """The likeliest sentiment, and its strength from 0 to 1."""
+    words = np.sqrt(_KINDS_IN @ evidence)
+    logits = _HEAD_LIMIT * np.tanh(head.sentiment / _HEAD_LIMIT) + _CUE_LOGITS * words + _LEANING
+    logits[SENTIMENTS.index("neutral")] += 2 * cues.request - cues.exclaimed
+    chances = _softmax(logits)
+    best = int(chances.argmax())
+    if chances[best] < 0.5:
+        return "neutral", 0.0
+    return SENTIMENTS[best], min(1.0, float(0.5 * chances[best] + 0.2 * words[best] + 0.05 * cues.exclaimed))
+
+
+def _is_hostile(cues: Cues, head: Guess, kinds: np.ndarray) -> bool:
+    """Whether a negative message with no plain insult is an attack on her all the same."""
+    if cues.reported or cues.request or _blames_others(cues):
+        return False
+    at_her = _softmax(head.target)[TARGETS.index("character")]
+    if "character" in cues.people:
+        return bool(at_her > 0.4 and _share(kinds, _HOSTILE) > _share(kinds, _HURT))
+    return bool(not cues.people and at_her > 0.6 and _share(kinds, ["insult"]) > 0.5)
+
+
+def _blames_others(cues: Cues, weight: float = 0) -> bool:
+    return any(cue.kind in _HOSTILE and cue.target == "other" and cue.weight >= weight for cue in cues.found)
 
 
 def _softmax(logits: np.ndarray) -> np.ndarray:
@@ -63,43 +135,29 @@ def _softmax(logits: np.ndarray) -> np.ndarray:
     return np.asarray(odds / odds.sum())
 
 
-def _judge(cues: Cues, head: Guess) -> Reading:
-    evidence = np.zeros(len(KINDS))
-    for cue in cues.found:
-        evidence[_NAMES.index(cue.kind)] += cue.weight
-    kind_logits = head.kind + _CUE_LOGITS * np.sqrt(evidence)
-    if cues.danger:
-        return _reading("danger", "user", 1.0, distress=True)
-    if plain := _plainly_to_her(cues):
-        return _reading(plain, "character", 0.9 if plain in _HOSTILE else 0.6)
-
-    chances = _softmax(head.sentiment + _CUE_LOGITS * np.sqrt(_KINDS_IN @ evidence))
-    best = int(chances.argmax())
-    sentiment: Sentiment = SENTIMENTS[best] if chances[best] >= _SURE else "neutral"
-    kind = _NAMES[int(np.where(_KINDS_IN[SENTIMENTS.index(sentiment)], kind_logits, -np.inf).argmax())]
-    if sentiment == "neutral":
-        return Reading(intention="question" if cues.question else "chat")
-    target = _target(kind, cues, head)
-    strength = float(chances[best]) * 0.7
-    return _reading(kind, target, strength, distress=kind in ("sadness", "fear") and target == "user")
+def _share(kinds: np.ndarray, names: Iterable[str]) -> float:
+    return float(sum(kinds[_NAMES.index(name)] for name in names))
 
 
-def _plainly_to_her(cues: Cues) -> str | None:
-    kinds = [cue.kind for cue in cues.found if cue.target == "character" and cue.weight >= _PLAIN]
-    return next((kind for kind in ("apology", "teasing", *_HOSTILE, *_WARM) if kind in kinds), None)
+def _only(name: str) -> np.ndarray:
+    return np.array([kind == name for kind in KINDS], float)
 
 
-def _target(kind: str, cues: Cues, head: Guess) -> Target:
-    return "user" if kind in ("sadness", "fear") else "other"
+def _among(kinds: np.ndarray, names: Collection[str]) -> np.ndarray:
+    kept = (kinds + 1e-9) * [kind in names for kind in KINDS]
+    return np.asarray(kept / kept.sum())
 
 
-def _reading(kind: str, target: Target, strength: float, distress: bool = False) -> Reading:
-    rest = _PROFILES[0]
-    valence, arousal, impact, *emotions = (rest + (_PROFILES[_NAMES.index(kind)] - rest) * strength).tolist()
+def _reading(kinds: np.ndarray, target: Target, strength: float, distress: bool = False) -> Reading:
+    """Blend the kinds' profiles by their shares, and move that far from rest."""
+    rest = _PROFILES[_NAMES.index("neutral")]
+    blend = rest + (kinds @ _PROFILES - rest) * strength
+    valence, arousal, impact, *emotions = blend.round(2).tolist()
+    main = KINDS[_NAMES[int(kinds.argmax())]]
     return Reading(
-        sentiment=KINDS[kind].sentiment,
-        intensity=1 + 4 * strength,
-        intention=KINDS[kind].intention,
+        sentiment=main.sentiment,
+        intensity=round(1 + 4 * strength, 2),
+        intention=main.intention,
         target=target,
         arousal_impact=impact,
         distress=distress,

@@ -1,8 +1,9 @@
 """What a message's words alone say about its feeling, and at whom it is aimed.
 
-The word lists give each entry a role. Most roles are kinds of feeling. Four more depend on a person:
-`insult` and `praise` describe whoever was named before them, `dislike` and `fondness` take whoever
-is named after them. `abuse` needs no subject to be aimed at the listener. The rest is grammar.
+The word lists give each entry a role. Most roles are feelings, which belong to whoever was named
+before them. `insult`, `nuisance`, `disgust` and `praise` describe that person instead. `dislike` and
+`fondness` are aimed at whoever is named after them. `abuse` is aimed at the listener with nobody
+named. The rest is grammar.
 """
 
 import re
@@ -23,10 +24,11 @@ _CLAUSE_END = re.compile(r"[,.!?;:。、…~\n]+|(?<=[^\x00-\x7f]) +(?=[^\x00-\x
 _EMOTICONS = {":)": "😊", ":-)": "😊", ":(": "😞", ":-(": "😞", "<3": "❤", "'ll": " will", "'": ""}
 _WEIGHTS = {"strong": 1.0, "mild": 0.45, "grammar": 0.0}
 _PEOPLE: dict[str, Target] = {"you": "character", "me": "user", "other": "other"}
-_KIND_OF = {"dislike": "anger", "abuse": "insult", "fondness": "affection"}
+_KIND_OF = {"dislike": "anger", "nuisance": "anger", "abuse": "insult", "fondness": "affection"}
 _PLEASANT = {"joy", "praise", "fondness", "affection", "hope"}
-_HOSTILE = {"insult", "abuse", "dislike", "anger", "disgust"}
-_FOR_THE_LISTENER = {"abuse", "affection", "thanks", "apology", "teasing"}
+_DESCRIBING = {"insult", "nuisance", "disgust", "praise"}
+_FOR_THE_LISTENER = {"affection", "thanks", "apology", "teasing"}
+_SUBJECT_REACH = 4  # Unlisted words that may stand between a person and what is said of them.
 _NEGATION_REACH = 1  # Unlisted words that may stand between a negator and what it negates.
 
 
@@ -47,8 +49,8 @@ class Cues:
     danger: bool
     people: set[Target]  # Everyone whom the message names.
     reported: bool  # It quotes somebody else.
-    playful: bool
     question: bool
+    request: bool  # It asks for something, or about her, and any feeling in it is only the topic.
     exclaimed: bool
 
 
@@ -111,16 +113,19 @@ def find_cues(text: str) -> Cues:
     clauses = [words for clause in _CLAUSE_END.split(text) if (words := list(known.words(clause)))]
     roles = [word.role for clause in clauses for word in clause]
     people = {_PEOPLE[role] for role in roles if role in _PEOPLE}
+    if "mine" in roles:
+        people.add("user")
     reported = "said" in roles and "other" in roles[: roles.index("said")]
-    # With nobody else in sight, a bare "idiot" can only mean the listener.
-    alone = people <= {"character"} and ("character" in people or roles.count("unlisted") <= 1)
+    question = "?" in text or "question" in roles
+    # With nobody and nothing else in sight, a bare "idiot" can only mean the listener.
+    alone = people == {"character"} or (not people and "sadness" not in roles and roles.count("unlisted") < 2)
     found: list[Cue] = []
     settled = 0
     for clause in clauses:
         if any(word.role == "contrast" for word in clause):  # What follows "but" counts for more.
             found[settled:] = [cue._replace(weight=cue.weight * 0.6) for cue in found[settled:]]
             settled = len(found)
-        found += _clause_cues(clause, alone)
+        found += _clause_cues(clause, alone, question)
     if reported:
         found = [cue._replace(target=None) if cue.target == "character" else cue for cue in found]
     return Cues(
@@ -128,49 +133,71 @@ def find_cues(text: str) -> Cues:
         danger=bool(known.danger.search(known.harmless.sub(" ", text))),
         people=people,
         reported=reported,
-        playful=any(cue.kind == "teasing" for cue in found),
-        question="?" in text,
+        question=question,
+        request="ask" in roles or any(cue.weight == 0 and cue.kind != "neutral" for cue in found),
         exclaimed="!" in text,
     )
 
 
-def _clause_cues(clause: list[Word], alone: bool) -> Iterator[Cue]:
-    bare = sum(word.role == "unlisted" for word in clause) <= 1
+def _clause_cues(clause: list[Word], alone: bool, question: bool) -> Iterator[Cue]:
+    unlisted = sum(word.role == "unlisted" for word in clause)
+    request = any(word.role == "ask" for word in clause)
     subject: Target | None = None
-    negated, scale, gap, distance = False, 1.0, 0, 0
+    negated, scale = False, 1.0
+    since_negator = since_subject = 0
     for index, (role, weight) in enumerate(clause):
         if role in _PEOPLE:
-            subject, distance = _PEOPLE[role], 0
+            subject, since_subject = _PEOPLE[role], 0
+        elif role == "mine":
+            subject, since_subject = None, 1
         elif role == "negator":
-            negated, gap = not negated, 0
+            negated, since_negator = not negated, 0
         elif role in ("booster", "softener"):
             scale = 1.25 if role == "booster" else 0.6
         elif role in ("unlisted", "plain", "contrast"):
-            gap, distance = gap + 1, distance + 1
-            negated = negated and gap <= _NEGATION_REACH and role == "unlisted"
+            since_negator, since_subject = since_negator + 1, since_subject + 1
+            negated = negated and role == "unlisted" and since_negator <= _NEGATION_REACH
         elif weight:
-            target = _target(role, subject, distance, clause[index + 1 : index + 5], bare, alone)
-            if not negated or role in ("apology", "thanks"):
-                yield Cue(_KIND_OF.get(role, role), weight * scale, target)
-            elif role in _PLEASANT:
-                yield Cue("sadness" if role in ("joy", "hope") else "disgust", weight * 0.9, target)
-            else:
-                yield Cue("neutral", weight, None)
+            near = subject if since_subject <= _SUBJECT_REACH else None
+            whom = _object(clause[index + 1 : index + 5])
+            target = _target(role, near, whom, opens=since_subject == 0, unlisted=unlisted, alone=alone)
+            if role == "disgust" and target == "user" and since_subject:
+                target = None  # "I had an awful sandwich" is about the sandwich.
+            cue = _cue(role, weight * scale, target, negated)
+            about_her = near == "character" and role not in _DESCRIBING and cue.target is None
+            if (question and about_her) or (request and near != "user" and cue.target != "character"):
+                cue = Cue(cue.kind, 0.0, None)
+            yield cue
             negated, scale = False, 1.0
 
 
+def _object(following: list[Word]) -> Target | None:
+    roles = (word.role for word in following if word.role not in ("filler", "booster"))
+    return _PEOPLE.get(next(roles, ""))
+
+
 def _target(
-    role: str, subject: Target | None, distance: int, after: list[Word], bare: bool, alone: bool
+    role: str, subject: Target | None, whom: Target | None, *, opens: bool, unlisted: int, alone: bool
 ) -> Target | None:
-    next_role = next((word.role for word in after if word.role not in ("filler", "booster")), "")
-    if role in ("dislike", "fondness", "anger") and next_role in ("you", "other"):
-        return _PEOPLE[next_role]
-    if role == "dislike" and next_role == "me":
-        return "user"
-    if role in _FOR_THE_LISTENER and subject != "other" and (bare or role != "abuse"):
+    """`opens`: nothing unlisted leads up to the word. `unlisted` counts such words in its clause."""
+    if role in ("dislike", "fondness"):
+        return whom or (None if subject == "character" else "other")
+    if role == "anger" and whom == "character":
+        return whom
+    if role == "abuse":
+        return "character" if subject == "character" or (subject is None and opens and unlisted < 2) else None
+    if role in _FOR_THE_LISTENER:
+        return "other" if subject == "other" else "character"
+    if role == "insult" and subject is None and unlisted == 0 and alone:
         return "character"
-    if subject == "character" and (distance > 4 or role not in _HOSTILE | _PLEASANT):
-        return None
-    if subject is None and role == "insult" and bare and alone:
-        return "character"
-    return subject
+    return None if subject == "character" and role not in _DESCRIBING else subject
+
+
+def _cue(role: str, weight: float, target: Target | None, negated: bool) -> Cue:
+    if negated and role in _PLEASANT:
+        return Cue("sadness" if target == "user" or role in ("joy", "hope") else "disgust", weight, target)
+    if negated and role not in ("apology", "thanks"):
+        return Cue("neutral", weight, None)
+    if target == "user" and role in ("insult", "dislike", "disgust"):  # Turned on oneself, contempt is pain.
+        return Cue("sadness", weight, target)
+    return Cue(_KIND_OF.get(role, role), weight, target)
