@@ -3,8 +3,10 @@
 import hashlib
 import re
 import shutil
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 from heartline.errors import ModelError
 
@@ -49,29 +51,41 @@ def make_once(target: Path, make: Callable[[Path, Path], None]) -> Path:
 
 def download(repo: str, names: Sequence[str], folder: Path, *, optional: Sequence[str] = ()) -> Path:
     """Fetch files of a hub repository into `folder`, with a progress bar for each large one."""
-    import huggingface_hub as hub
-    from huggingface_hub import constants, errors
-
-    constants.HF_HUB_DISABLE_TELEMETRY = True
-    for name in (*names, *optional):
-        try:
+    with _hub(repo) as hub:
+        for name in names:
             hub.hf_hub_download(repo, name, local_dir=folder)
-        except Exception as error:
-            if name in optional and isinstance(error, errors.RemoteEntryNotFoundError):
-                continue
-            if isinstance(error, OSError) and error.errno and not isinstance(error, ConnectionError):
-                raise  # The disk's fault, which `make_once` reports.
-            raise DownloadError(f"Cannot download {repo}: {_reason(error, name)}.") from error
+        for name in optional:
+            with suppress(hub.errors.RemoteEntryNotFoundError):
+                hub.hf_hub_download(repo, name, local_dir=folder)
     return folder
 
 
-def _reason(error: BaseException, name: str) -> str:
+def list_files(repo: str) -> list[str]:
+    with _hub(repo) as hub:
+        return [file.rfilename for file in hub.model_info(repo, timeout=30).siblings or ()]
+
+
+@contextmanager
+def _hub(repo: str) -> Iterator[Any]:
+    import huggingface_hub.constants
+    import huggingface_hub.errors
+
+    huggingface_hub.constants.HF_HUB_DISABLE_TELEMETRY = True
+    try:
+        yield huggingface_hub
+    except Exception as error:
+        if isinstance(error, OSError) and error.errno and not isinstance(error, ConnectionError):
+            raise  # The disk's fault, which `make_once` reports.
+        raise DownloadError(f"Cannot download {repo}: {_reason(error)}.") from error
+
+
+def _reason(error: BaseException) -> str:
     from huggingface_hub import errors
 
     if isinstance(error, errors.HFValidationError):
         return "it is neither a path on this machine nor a name of the form owner/model"
     if isinstance(error, errors.RemoteEntryNotFoundError):
-        return f"it has no {name}"
+        return f"it has no {error.response.url.path.rsplit('/', 1)[-1]}"
     response = getattr(error, "response", None) or getattr(error.__cause__, "response", None)
     if response is None:
         return "the model hub cannot be reached (HF_ENDPOINT names a mirror)"
