@@ -1,6 +1,6 @@
 """Dates and times written in digits alone, which both languages share."""
 
-from heartline.timewords.rules import NOTHING, Grammar, Table
+from heartline.timewords.rules import Grammar, Table
 from heartline.timewords.terms import Term, clock, day, month, weak, year
 
 YEAR = r"(?:19|20)\d\d"
@@ -18,7 +18,8 @@ def month_and_day(first: str, second: str) -> list[Term]:
 def _time(hour: str, minute: str) -> Term:
     # Alone, 3:16 may be a verse or a score.
     exact = hour[0] == "0"
-    return weak(clock(int(hour), int(minute), exact=exact), not exact and int(minute) % 5 != 0)
+    time = clock(int(hour), int(minute), exact=exact)
+    return time if exact or int(minute) % 5 == 0 else weak(time)
 
 
 _NUMERIC = Table(
@@ -36,12 +37,12 @@ _NUMERIC = Table(
             year(int(y)),
             *month_and_day(m, d),
         ],
-        rf"({YEAR})[-/](0[1-9]|1[0-2])(?![\d/-])": lambda y, m: [year(int(y)), month(int(m))],
-        rf"({MONTH})/({YEAR})(?!\d)": lambda m, y: [year(int(y)), month(int(m))],
+        rf"({YEAR})[-/]({MONTH})(?![\d/-])": lambda y, m: [year(int(y)), month(int(m))],
+        rf"({MONTH})[/-]({YEAR})(?!\d)": lambda m, y: [year(int(y)), month(int(m))],
         # 3/4 is a fraction until something beside it says otherwise.
-        rf"({MONTH})/({DAY})(?![\d/]| of)": lambda m, d: [weak(term) for term in month_and_day(m, d)],
+        rf"({MONTH})/({DAY})(?![\d/的]| of)": lambda m, d: [weak(term) for term in month_and_day(m, d)],
+        rf"({MONTH})[./-]({DAY})(?=[那当这]天)": month_and_day,
         r"([01]?\d|2[0-4]):([0-5]\d)(?::[0-5]\d)?(?!\d)": _time,
-        r"\d{1,4}(?:\.\d{1,4}){2,4}": NOTHING,
     },
     frame=r"(?=\d)(?<![\d.$#/a-z])(?:{})",
 )

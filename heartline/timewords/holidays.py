@@ -3,14 +3,13 @@
 from collections.abc import Callable
 from datetime import date, datetime, timedelta
 from functools import cache
+from typing import NamedTuple
 
 from heartline.timewords.periods import Period, days_from
 from heartline.timewords.terms import Rank, Term
 
 _JULIAN_DAY_OF_ORDINAL_ZERO = 1721425
 _LUNAR_YEARS = range(1900, 2101)
-# Places in lunar-python's list of solar terms, which begins in the December before.
-QINGMING, WINTER_SOLSTICE = 8, 25
 
 
 def _yearly(first_day: Callable[[int], date], days: int = 1) -> Term:
@@ -21,8 +20,8 @@ def _yearly(first_day: Callable[[int], date], days: int = 1) -> Term:
     return Term(Rank.DAY, place, "year")
 
 
-def fixed(month: int, day: int, days: int = 1) -> Term:
-    return _yearly(lambda year: date(year, month, day), days)
+def fixed(month: int, day: int) -> Term:
+    return _yearly(lambda year: date(year, month, day))
 
 
 def floating(month: int, nth: int, weekday: int, days_after: int = 0, days: int = 1) -> Term:
@@ -46,33 +45,39 @@ def easter(days_after: int = 0, days: int = 1) -> Term:
 
 def lunar(month: int, day: int, days: int = 1) -> Term:
     """Day 0 is the eve of the month."""
-    return _yearly(lambda year: _lunar_year(year)[0][month] + timedelta(day - 1), days)
+    return _yearly(lambda year: _lunar_year(year).first_days[month] + timedelta(day - 1), days)
 
 
 def lunar_month(month: int) -> Term:
     def place(within: Period, now: datetime) -> Period:
-        return lunar(month, 1, _lunar_year(within.start.year)[1][month]).place(within, now)
+        return lunar(month, 1, _lunar_year(within.start.year).lengths[month]).place(within, now)
 
     return Term(Rank.MONTH, place, "year")
 
 
-def solar_term(index: int, days: int = 1) -> Term:
-    return _yearly(lambda year: _lunar_year(year)[2][index], days)
+def solar_term(number: int) -> Term:
+    """Counted from 小寒, which is 1, to 冬至, which is 24."""
+    return _yearly(lambda year: _lunar_year(year).solar_terms[number])
+
+
+class _LunarYear(NamedTuple):
+    first_days: dict[int, date]
+    lengths: dict[int, int]
+    solar_terms: list[date]  # from the winter solstice before
 
 
 @cache
-def _lunar_year(year: int) -> tuple[dict[int, date], dict[int, int], list[date]]:
-    """The first day and the length of each month, and the solar terms."""
+def _lunar_year(year: int) -> _LunarYear:
     if year not in _LUNAR_YEARS:
         raise ValueError("outside the lunar tables")
     from lunar_python import LunarYear
 
     table = LunarYear.fromYear(year)
     months = table.getMonthsInYear()
-    return (
+    return _LunarYear(
         {month.getMonth(): _from_julian(month.getFirstJulianDay()) for month in months},
         {month.getMonth(): month.getDayCount() for month in months},
-        [_from_julian(moment) for moment in table.getJieQiJulianDays()],
+        [_from_julian(moment) for moment in table.getJieQiJulianDays()[1:]],
     )
 
 

@@ -12,7 +12,7 @@ from heartline.timewords.rules import Token
 from heartline.timewords.terms import Rank, Term
 
 _GLUE = re.compile(
-    r"[ 的]{0,3}|[(-]|那天的?|当天的?|那一?[周年]的?| ?, ?(?:the |at |on |in )?|'s | \(| (?:of|on|at|in|from)(?: the)? "
+    r"[ 的]{0,3}|[(/-]|那天的?|当天的?|那一?[周年]的?| ?, ?(?:the |at |on |in )?|'s | \(| (?:of|on|at|in|from)(?: the)? "
     r"| the | (?:at )?(?:about|around) |大概|大约|差不多|快"
 )
 _RANGE = re.compile(
@@ -47,16 +47,23 @@ class Phrase:
 
     @property
     def weak(self) -> bool:
-        return all(term.weak for term in self.terms)
+        """Neither "summer" nor "2022" is sure to be a time, but together they are."""
+        return all(term.weak for term in self.terms) and not (self.term(Rank.YEAR) and len(self.terms) > 1)
 
     def term(self, rank: Rank) -> Term | None:
         return next((term for term in self.terms if term.rank is rank), None)
 
     def place(self, within: Period, now: datetime) -> Period:
         for term in sorted(self.terms, key=_rank):
-            # "Last year, in the evening" names no one evening.
-            if term.cycle is None or within.length <= LONGEST[term.cycle]:
+            if term.cycle and within.length > LONGEST[term.cycle]:
+                continue  # "last year, in the evening" names no one evening
+            if term.rank is Rank.WEEKDAY and self.term(Rank.DAY):
+                continue  # the date has said it already
+            try:
                 within = term.place(within, now)
+            except ValueError:
+                if term.cycle or not term.weak:
+                    raise
         return within
 
 
@@ -67,9 +74,9 @@ def _rank(term: Term) -> Rank:
 def read_phrases(text: str, tokens: Iterable[Token]) -> list[Phrase]:
     """The phrases that name a time, each with the context that its list gives it."""
     phrases: list[Phrase] = []
-    for token in tokens:
+    for token in _without_dangling(text, list(tokens)):
         last = phrases[-1] if phrases else None
-        if last and _fits(_GLUE, text, last.end, token.start) and _agree(last.terms + token.terms):
+        if last and _joins(text, last, token):
             last.terms, last.end = last.terms + token.terms, token.end
         else:
             link = _link(text, last, token) if last else Link.NONE
@@ -87,10 +94,27 @@ def _fits(pattern: re.Pattern[str], text: str, start: int, end: int) -> bool:
     return end - start <= _LONGEST_LINK and pattern.fullmatch(text, start, end) is not None
 
 
-def _agree(terms: list[Term]) -> bool:
-    """One term of each rank, and only the widest may be placed by the clock."""
-    ranks = [term.rank for term in terms if term.rank is not Rank.HABIT]
-    return len(set(ranks)) == len(ranks) and all(term.rank == min(ranks) for term in terms if term.anchored)
+def _without_dangling(text: str, tokens: list[Token]) -> list[Token]:
+    """In "last night since I was tired", "since" leads to no time."""
+    kept: list[Token] = []
+    for token in reversed(tokens):
+        if not token.terms[0].leading or (kept and _fits(_GLUE, text, token.end, kept[-1].start)):
+            kept.append(token)
+    return kept[::-1]
+
+
+def _joins(text: str, phrase: Phrase, token: Token) -> bool:
+    if not _fits(_GLUE, text, phrase.end, token.start):
+        return False
+    head, new, terms = phrase.head, token.terms[0], phrase.terms + token.terms
+    if new.rank is Rank.HABIT:
+        return False
+    if head.rank is Rank.HABIT and head.cycle and new.cycle and LONGEST[new.cycle] > LONGEST[head.cycle]:
+        return False  # every day in May
+    if new.anchored and not new.weak and head.rank < Rank.DAYPART and "," in text[phrase.end : token.start]:
+        return False  # it's Monday, next week I'm away
+    ranks = {term.rank for term in terms}
+    return len(ranks) == len(terms) and all(term.rank == min(ranks) for term in terms if term.anchored)
 
 
 def _link(text: str, last: Phrase, token: Token) -> Link:
@@ -105,7 +129,7 @@ def _link(text: str, last: Phrase, token: Token) -> Link:
 def _share(before: Phrase, after: Phrase) -> None:
     """上周三和周五: the second takes the wider terms of the first. A weak one is vouched for by its like."""
     head = after.head
-    if before.head.rank is Rank.HABIT and not head.anchored:
+    if before.head.rank is Rank.HABIT and head.cycle and head.rank is not Rank.HABIT:
         after.terms = [before.head, *after.terms]
     elif after.link is Link.LIST and head.cycle and before.term(head.rank):
         after.terms = [term for term in before.terms if term.rank < head.rank] + after.terms
@@ -114,7 +138,7 @@ def _share(before: Phrase, after: Phrase) -> None:
 def _share_trailing(before: Phrase, after: Phrase) -> None:
     """Monday and Tuesday last week: the first takes the wider terms that end the second."""
     head, like = before.head, after.term(before.head.rank)
-    if head.cycle and like:
+    if head.cycle and like and head.rank is not Rank.HABIT:
         before.terms = before.terms + [
             t for t in after.terms[after.terms.index(like) :] if t.rank < head.rank
         ]

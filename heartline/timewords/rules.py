@@ -37,7 +37,7 @@ class Table:
 
 class Grammar(NamedTuple):
     tables: list[Table]
-    # Patterns for words in the clause round an ambiguous date
+    # Patterns for the clause round an ambiguous date, where @ stands for the date itself
     ahead: str
     behind: str
     habit: str
@@ -49,8 +49,9 @@ def any_of(words: Iterable[str]) -> str:
 
 
 def scan(text: str, tables: Iterable[Table]) -> Iterator[Token]:
-    """Of matches that overlap the leftmost wins, then the longest, then the rule written first."""
+    """Of matches that overlap the leftmost wins, then the longest, then the rule written last."""
     found = [match for table in tables for match in table.matches(text)]
+    found.reverse()
     found.sort(key=lambda pair: (pair[0].start(), -pair[0].end()))
     reached = 0
     for match, meaning in found:

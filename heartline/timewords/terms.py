@@ -18,6 +18,7 @@ from heartline.timewords.periods import (
     Unit,
     calendar_period,
     days_from,
+    elapse,
     midnight,
     move,
 )
@@ -51,6 +52,7 @@ class Term:
     anchored: bool = False  # it is placed by the clock alone
     weak: bool = False  # it counts only beside a term that is not weak
     soft: bool = False
+    leading: bool = False  # it counts only straight before another term: "the end of"
     prospect: bool = False  # a mere length of time if its clause looks back: "read it in two days"
 
 
@@ -63,11 +65,16 @@ _RANK_OF: dict[Unit, Rank] = {
     "hour": Rank.CLOCK,
     "minute": Rank.CLOCK,
 }
+_FINER: dict[Unit, Unit] = {"year": "month", "quarter": "month", "month": "week", "week": "day", "day": "day"}
 _CYCLES_SEARCHED = 9  # 29 February can be eight years away
 
 
-def weak(term: Term, when: bool = True) -> Term:
-    return replace(term, weak=when)
+def weak(term: Term) -> Term:
+    return replace(term, weak=True)
+
+
+def leading(term: Term) -> Term:
+    return replace(term, leading=True)
 
 
 def soft(term: Term) -> Term:
@@ -76,6 +83,16 @@ def soft(term: Term) -> Term:
 
 def prospect(term: Term) -> Term:
     return replace(term, prospect=True)
+
+
+def then(first: Term, second: Term) -> Term:
+    """Two steps as one term, of the first one's rank."""
+    return replace(first, place=lambda within, now: second.place(first.place(within, now), now))
+
+
+def habit(cycle: Unit = "year") -> Term:
+    """A habit such as "every day" cancels the terms after it that come round at least as often."""
+    return Term(Rank.HABIT, lambda within, _: within, cycle, weak=True, leading=True)
 
 
 def occurrences(place: Place, cycle: Unit, near: datetime, step: int) -> Iterator[Period]:
@@ -94,7 +111,6 @@ def _anchored(rank: Rank, place: Callable[[datetime], Period]) -> Term:
     return Term(rank, lambda _, now: place(now), anchored=True)
 
 
-HABIT = Term(Rank.HABIT, lambda within, _: within, weak=True)
 NOW = weak(_anchored(Rank.CLOCK, lambda now: Period(now, now + MINUTE)))
 
 
@@ -114,20 +130,32 @@ def year(number: int) -> Term:
 
 
 def away(unit: Unit, count: float) -> Term:
-    """Three days ago, in two months: the calendar unit that the moment falls in."""
+    """Looking back people round, so three weeks ago is that whole week. In three weeks is one day."""
 
     def place(now: datetime) -> Period:
         moment = move(now, unit, count)
         if LONGEST[unit] < DAY:
-            slack = min(abs(count) * LONGEST[unit], HOUR) / 4 / MINUTE + 1
-            return Period(move(moment, "minute", -slack), move(moment, "minute", slack))
-        if count % 1:
-            return calendar_period(
-                moment, "month" if unit == "year" else "week" if unit == "month" else "day"
-            )
-        return calendar_period(moment, unit)
+            slack = min(abs(count) * LONGEST[unit], HOUR) / 4 + MINUTE
+            return Period(elapse(moment, -slack), elapse(moment, slack))
+        if count > 0:
+            return days_from(moment)
+        return calendar_period(moment, _FINER[unit] if count % 1 else unit)
 
     return _anchored(_RANK_OF[unit], place)
+
+
+def decade(first_year: int) -> Term:
+    return then(year(first_year), lasting("year", 10))
+
+
+def so_far(unit: Unit) -> Term:
+    """Earlier this month."""
+    return then(relative(unit, 0), SINCE)
+
+
+def rest_of(unit: Unit) -> Term:
+    """Later this month."""
+    return _anchored(_RANK_OF[unit], lambda now: Period(midnight(now), calendar_period(now, unit).end))
 
 
 def same_day(unit: Unit, count: float) -> Term:
@@ -143,6 +171,13 @@ def stretch(unit: Unit, back: float, on: float = 0) -> Term:
         return Period(start, end) if LONGEST[unit] < DAY else Period(midnight(start), midnight(end) + DAY)
 
     return _anchored(_RANK_OF[unit], place)
+
+
+def coming(unit: Unit, count: float) -> Term:
+    """The next three days begin tomorrow."""
+    if LONGEST[unit] < DAY:
+        return stretch(unit, count)
+    return then(replace(relative("day", 1), rank=_RANK_OF[unit]), lasting(unit, count))
 
 
 def vague(unit: Unit, back: float, on: float = 0) -> Term:
@@ -196,12 +231,11 @@ def day(number: int) -> Term:
 
 
 def weekday(number: int, days: int = 1) -> Term:
-    """Monday is 0. Beside a date it only repeats what the date says."""
+    """Monday is 0. Given a single day, it looks in that day's week."""
 
     def place(within: Period, _: datetime) -> Period:
-        if within.length <= DAY:
-            return within
-        return days_from(within.start + (number - within.start.weekday()) % 7 * DAY, days)
+        start = within.start if within.length > DAY else calendar_period(within.start, "week").start
+        return days_from(start + (number - start.weekday()) % 7 * DAY, days)
 
     return Term(Rank.WEEKDAY, place, "week")
 
@@ -209,22 +243,29 @@ def weekday(number: int, days: int = 1) -> Term:
 WEEKEND = weekday(5, days=2)
 
 
-def nth_weekday(nth: int, number: int, days: int = 1) -> Term:
-    """The second Sunday of a month; -1 is the last."""
+def nth_weekday(number: int, term: Term) -> Term:
+    """The second Sunday or first weekend of a month; -1 is the last."""
 
     def place(within: Period, now: datetime) -> Period:
-        week = days_from(within.start + 7 * (nth - 1) * DAY if nth > 0 else within.end - 7 * DAY, 7)
-        return _inside(within, weekday(number, days).place(week, now))
+        week = days_from(within.start + 7 * (number - 1) * DAY if number > 0 else within.end - 7 * DAY, 7)
+        return _inside(within, term.place(week, now))
 
     return Term(Rank.DAY, place, weak=True)
 
 
-def nth(unit: Unit, number: int) -> Term:
-    """The first week or third day of a longer period; -1 is the last."""
+def nth(unit: Unit, number: int, count: int = 1) -> Term:
+    """`count` units from the third day or first week of a longer period; -1 is the last."""
 
-    def place(within: Period, _: datetime) -> Period:
-        start = move(within.start, unit, number - 1) if number > 0 else move(within.end, unit, -1)
-        return _inside(within, Period(start, move(start, unit, 1)))
+    def place(within: Period, now: datetime) -> Period:
+        if unit == "week":  # a week belongs to the period that holds its Thursday
+            first = calendar_period(
+                nth_weekday(1 if number > 0 else -1, weekday(3)).place(within, now).start, unit
+            )
+            start = move(first.start, unit, number - 1 if number > 0 else number + 1)
+        else:
+            start = move(within.start, unit, number - 1) if number > 0 else move(within.end, unit, number)
+            _inside(within, Period(start, start))
+        return Period(start, move(start, unit, count))
 
     return Term(Rank.SHIFT if unit == "day" else _RANK_OF[unit], place, weak=True)
 
@@ -316,6 +357,8 @@ def shift(unit: Unit, count: float) -> Term:
     """Two days after Christmas, the week before the 8th."""
 
     def place(within: Period, _: datetime) -> Period:
+        if LONGEST[unit] < DAY:  # "an hour after Friday's class" is still Friday
+            return within
         edge = within.start if count < 0 else within.end - DAY
         return days_from(move(edge, unit, count))
 
@@ -332,7 +375,7 @@ def beside(unit: Unit, count: float) -> Term:
     return Term(Rank.SHIFT, place, weak=True)
 
 
-def weekday_beside(term: Term, step: int) -> Term:
+def nearest(term: Term, step: int) -> Term:
     """The Monday before (-1) or after (1) a period."""
 
     def place(within: Period, _: datetime) -> Period:
@@ -341,9 +384,19 @@ def weekday_beside(term: Term, step: int) -> Term:
     return Term(Rank.SHIFT, place, weak=True)
 
 
+def lasting(unit: Unit, count: float) -> Term:
+    """For three days from Friday."""
+    return Term(
+        Rank.SHIFT, lambda within, _: Period(within.start, move(within.start, unit, count)), weak=True
+    )
+
+
 def enclosing(unit: Unit) -> Term:
     """The week of May 8th."""
     return Term(Rank.SHIFT, lambda within, _: calendar_period(within.start, unit), weak=True)
+
+
+ITS_WEEKEND = then(enclosing("week"), WEEKEND)
 
 
 def _since(within: Period, now: datetime) -> Period:

@@ -1,0 +1,133 @@
+"""Phrases placed on the calendar: which Tuesday, which May, and where a range ends."""
+
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from heartline.timewords.periods import DAY, HOUR, MINUTE, Period, days_from, elapse
+from heartline.timewords.phrases import Link, Phrase
+from heartline.timewords.tense import Tense
+from heartline.timewords.terms import Rank, occurrences
+
+
+class Placer(NamedTuple):
+    now: datetime
+    tense: Tense
+    ahead: bool
+
+    def periods(self, phrases: list[Phrase]) -> Iterator[tuple[Period, Phrase, Phrase]]:
+        """Each period with its first and last phrase, which differ only in a range."""
+        day: Period | None = None  # the day that the text last spoke of
+        for first, last in _ranges(phrases):
+            if self._names_no_time(first, last):
+                continue
+            try:
+                period = _real(
+                    self._one(first, last, day) if first is last else self._range(first, last, day)
+                )
+            except (ValueError, OverflowError):
+                continue  # 30 February, or a year that no calendar holds
+            day = period if period.length <= DAY else None
+            yield period, first, last
+
+    def _names_no_time(self, first: Phrase, last: Phrase) -> bool:
+        if first.head.prospect:
+            return self.tense.is_past(first.start, last.end)
+        return first.head.cycle is not None and self.tense.is_habit(first.start, last.end)
+
+    def _direction(self, first: Phrase, last: Phrase) -> int:
+        if first.tail.rank is Rank.SINCE:
+            return -1
+        return 1 if self.ahead else self.tense.direction(first.start, last.end)
+
+    def _one(self, phrase: Phrase, last: Phrase, day: Period | None) -> Period:
+        now = self.now
+        if phrase.head.cycle is None:
+            return phrase.place(Period(now, now), now)
+        if day and phrase.head.cycle == "day":  # 昨天上午去了医院，下午在家
+            return phrase.place(days_from(day.start), now)
+        if day:
+            same = _occurrence(phrase, day.start, 1)
+            if same.start <= day.start and same.length <= DAY:  # "tomorrow is Friday" names one day
+                return same
+        direction = self._direction(phrase, last)
+        if phrase.head.cycle == "day":
+            return _time_of_day(phrase, now, direction)
+        step = 1 if direction > 0 else -1
+        period = _occurrence(phrase, now, step)
+        if not _on_its_weekday(phrase, period):  # "Monday the 24th" may be the other 24th
+            other = _occurrence(phrase, now, -step)
+            return other if _on_its_weekday(phrase, other) else period
+        return period
+
+    def _range(self, first: Phrase, last: Phrase, day: Period | None) -> Period:
+        """The end that says less takes its bearings from the other."""
+        opening, closing = first.head, last.head
+        if opening.cycle and (
+            (closing.rank < opening.rank and last.term(opening.rank))
+            or (closing.anchored and opening.cycle != "day")
+        ):
+            end = self._one(last, last, day)
+            start = _occurrence(first, end.end - MINUTE, -1)
+        else:
+            start = self._one(first, last, day)
+            if opening.cycle == "year" and closing.cycle:
+                begun = _occurrence(first, self.now, -1)
+                if _after(last, begun.start).end > self.now:  # it is under way
+                    start = begun
+            end = _after(last, start.start) if closing.cycle else self._one(last, last, day)
+        if end.end <= start.start:
+            start, end = end, start
+        return Period(start.start, end.start if last.tail.rank is Rank.CLOCK else end.end)
+
+
+def _ranges(phrases: list[Phrase]) -> list[tuple[Phrase, Phrase]]:
+    pairs: list[tuple[Phrase, Phrase]] = []
+    for phrase in phrases:
+        if phrase.link is Link.RANGE and pairs[-1][0] is pairs[-1][1]:
+            pairs[-1] = pairs[-1][0], phrase
+        else:
+            pairs.append((phrase, phrase))
+    return pairs
+
+
+def _occurrence(phrase: Phrase, near: datetime, step: int) -> Period:
+    """The latest that has begun (-1), or the first that is not over (1)."""
+    for period in occurrences(phrase.place, phrase.head.cycle or "year", near, step):
+        if period.end > near if step > 0 else period.start <= near:
+            return period
+    raise ValueError("it never comes round")
+
+
+def _after(phrase: Phrase, moment: datetime) -> Period:
+    if phrase.head.rank is Rank.CLOCK:  # after 20:30, "ten" is 22:00
+        return phrase.place(Period(moment + MINUTE, moment + DAY), moment)
+    return _occurrence(phrase, moment, 1)
+
+
+def _time_of_day(phrase: Phrase, now: datetime, direction: int) -> Period:
+    """Today's, unless the tense rules that out."""
+    today = phrase.place(days_from(now), now)
+    if direction > 0 and today.end <= now:
+        return _after(phrase, now)
+    if direction < 0 and today.start > now:
+        return _occurrence(phrase, now, -1)
+    return today
+
+
+def _on_its_weekday(phrase: Phrase, period: Period) -> bool:
+    weekday = phrase.term(Rank.WEEKDAY)
+    if weekday is None or phrase.term(Rank.DAY) is None:
+        return True
+    named = weekday.place(days_from(period.start), period.start)
+    return named.start <= period.start < named.end
+
+
+def _real(period: Period) -> Period:
+    """Move times that daylight saving skips onto the clock, and leave no period empty."""
+    if period.end < period.start - HOUR:
+        raise ValueError("it ends before it starts")
+    start, end = (elapse(moment, timedelta(0)) for moment in period)
+    while end <= start:
+        end = elapse(end, HOUR)
+    return Period(start, end)
