@@ -93,18 +93,15 @@ class _WatchedBody(httpx2.SyncByteStream, httpx2.AsyncByteStream):
     def __iter__(self) -> Iterator[bytes]:
         body = iter(self._body)
         for data in body:
-            if self._is_last(data):
+            # The synchronous client stops at this mark, but only a body read out frees its connection.
+            if self._chunked and data.endswith(b"data: [DONE]\n\n"):
                 with suppress(httpx2.TransportError):
                     next(body, None)
             yield self._checked(data)
         self._check_end()
 
     async def __aiter__(self) -> AsyncIterator[bytes]:
-        body = aiter(self._body)
-        async for data in body:
-            if self._is_last(data):
-                with suppress(httpx2.TransportError):
-                    await anext(body, None)
+        async for data in self._body:
             yield self._checked(data)
         self._check_end()
 
@@ -113,10 +110,6 @@ class _WatchedBody(httpx2.SyncByteStream, httpx2.AsyncByteStream):
 
     async def aclose(self) -> None:
         await self._body.aclose()
-
-    def _is_last(self, data: bytes) -> bool:
-        """The client stops reading at this mark, and only a body read to its end frees the connection."""
-        return self._chunked and data.endswith(b"data: [DONE]\n\n")
 
     def _checked(self, data: bytes) -> bytes:
         now = time.monotonic()
