@@ -28,12 +28,21 @@ _UNITS: dict[str, Unit] = {
 }
 _OFFSETS = {"前": -2, "昨": -1, "去": -1, "今": 0, "本": 0, "明": 1, "后": 2}
 _DAYPARTS = {
-    "凌晨|后半夜|半夜": t.SMALL_HOURS,
-    "早上|早晨|早间|清晨|一?大清?早|清早|上午|(?<=[天日号])一早": t.MORNING,
-    "中午|正午|晌午": t.NOON,
-    "下午|午后": t.AFTERNOON,
-    "傍晚|黄昏": t.DUSK,
-    "晚上|晚间|夜里|夜间|夜晚|深夜|午夜": t.NIGHT,
+    "凌晨": t.SMALL_HOURS,
+    "一?大清?早上?|早上|早晨|上午": t.MORNING,
+    "中午": t.NOON,
+    "下午": t.AFTERNOON,
+    "傍晚": t.DUSK,
+    "晚上": t.NIGHT,
+}
+# These set a scene as often as they name a time.
+_SCENES = {
+    "后?半夜": t.SMALL_HOURS,
+    "清[晨早]|早间|一早|(?<=[号日一二三四五六])早(?![点了一就安饭餐])": t.MORNING,
+    "[正晌]午": t.NOON,
+    "午后": t.AFTERNOON,
+    "黄昏": t.DUSK,
+    "晚间|夜[里间晚]|[深午]夜|(?<=[号日一二三四五六那当])晚(?![点了一会安饭餐])": t.NIGHT,
     "白天": t.daypart(6, 18),
 }
 _SEASONS = {"春": t.SPRING, "夏": t.SUMMER, "秋": t.AUTUMN, "冬": t.WINTER}
@@ -45,6 +54,7 @@ _HOLIDAYS = {
     "愚人节": fixed(4, 1),
     "(?:五四)?青年节": fixed(5, 4),
     "(?:六一)?儿童节|六一": fixed(6, 1),
+    "520(?=[那当]天)": fixed(5, 20),
     "建党节": fixed(7, 1),
     "建军节": fixed(8, 1),
     "教师节": fixed(9, 10),
@@ -64,8 +74,8 @@ _HOLIDAYS = {
     "七夕": lunar(7, 7),
     "中元节": lunar(7, 15),
     "重阳(?=[节那当])": lunar(9, 9),
-    "腊八": lunar(12, 8),
-    "小年夜?(?![轻纪龄])": lunar(12, 23),
+    "腊八": lunar(0, 8),
+    "小年夜?(?![轻纪龄])": lunar(0, 23),
     "立春": solar_term(3),
     "春分": solar_term(6),
     "立夏": solar_term(9),
@@ -78,9 +88,9 @@ _HOLIDAYS = {
 # Holidays with their usual number of days off
 _BREAKS = {
     "元旦": (fixed(1, 1), 3),
-    "(?:五一)?劳动(?=节)|五一": (fixed(5, 1), 5),
+    "(?:五一)?劳动(?=节)|五一(?!广场|路|大道|街)": (fixed(5, 1), 5),
     "(?:十一)?国庆|十一(?=假期|小?长假|黄金周|期间|放假|那|的时候|[去回出我])": (fixed(10, 1), 7),
-    "春节|农历新年|过年": (lunar(1, 1), 7),
+    "春节|农历新年|(?<![去难错超])过年(?![龄会纪])": (lunar(1, 1), 7),
     "端午": (lunar(5, 5), 3),
     "中秋": (lunar(8, 15), 3),
     "清明(?=[节那当假放小期回去我])": (solar_term(7), 3),
@@ -103,14 +113,14 @@ _TO = " ?[-~到至] ?"
 # After 上周, these begin another word: 一起, 三次, 天气.
 _WEEKDAY = (
     "(一(?!起(?![床来得晚])|直|共|整[周个]|[定般样切些]|[点天口堆]|周(?![二三四五六日])|下子)"
-    "|[二三四五六1-7](?![天十百千万]|小时|分钟)|日(?![子程记常料])|天(?![气天]))"
+    "|[二三四五六1-7](?!天(?!气)|十(?![一二]?点)|[百千万]|小时|分钟)|日(?![子程记常料])|天(?![气天]))"
     r"(?![个次遍趟顿]|(?<=\d)\d|[号点月](?![菜餐了的外]))"
 )
 # What follows a date, where a label such as 3号线 has a noun.
 _DATE_GOES_ON = (
     "(?=$|[^\u4e00-\u9fffa-z]|[我你他她咱那这当的就才要去到至和跟与或还在是有没不都也又再开前后之以左早晚凌傍夜把被给交回来放能得吗吧呢啊呀"
     "哦嘛了起见请买看吃做干说聊过结搬报约周星礼刚已正为想打]|[上中下]午|[上下]班|[发考出入面生会](?![动口场门铺产粉议])"
-    ")(?!的?(?:房|位|球|选手|桌|码|色)|.{0,4}(?:数字|号码))"
+    ")(?!的?(?:房|位|球|选手|桌|码|色)|.{0,6}(?:数字|号码))"
 )
 
 
@@ -166,16 +176,13 @@ _DAYS = Table(
     },
 )
 
+_NO_GREETING = r"(?!好(?:[^\u4e00-\u9fff]|[呀啊哇]|$)|茶|场)"
 _TIMES_OF_DAY = Table(
     "晨夜早午晚昏白",
     {
-        **{
-            f"(?:{words})(?!好(?:[^\u4e00-\u9fff]|[呀啊哇]|$)|茶|场|鹅|恋|食堂)": term
-            for words, term in _DAYPARTS.items()
-        },
-        "(?<=[号日一二三四五六])晚(?![点了一会安饭餐])": t.weak(t.NIGHT),
-        "(?<=[号日一二三四五六])早(?![点了一就安饭餐])": t.weak(t.MORNING),
-        "[整半两几个的]个?(?:晚上|夜晚|上午|下午|早晨|黄昏|午后)(?<!的[晚上下][上午])|三更半夜|半夜三更": NOTHING,
+        **{f"(?:{words}){_NO_GREETING}": term for words, term in _DAYPARTS.items()},
+        **{words: t.weak(term) for words, term in _SCENES.items()},
+        "[一整半两几个]个?(?:[晚早]上|[上下]午)": NOTHING,
     },
 )
 
@@ -191,6 +198,7 @@ _CLOCK = Table(
         f"{_FRESH}(?!一点)({_SMALL}) ?点": lambda hour: t.weak(_clock(hour)),
         "(?<=[晨午夜上晚到至])(一)点(?![点儿]|.{0,4}[都也][不没])": lambda hour: t.weak(_clock(hour)),
         f"{_FRESH}(?![一两三四]点)({_SMALL}) ?点": _clock,
+        f"(?:(?<=夜)|(?<=夜里))([两三四])点": _clock,
         f"{_FRESH}([两三四])点(?=多|左右|的时候|[才就起睡醒见到开去出]|[上下]班)": _clock,
         rf"{_FRESH}({_SMALL}) ?点(?:钟|整|(半(?!点)|一刻|三刻)|({_SMALL})(?:分|(?<=[^点][\d{_NUMERAL}])))": _clock,
         f"{_FRESH}({_SMALL})时(?:()({_SMALL})分)?": lambda *time: t.weak(_clock(*time)),
@@ -227,7 +235,7 @@ _WEEKS = Table(
         "那个周末": t.ITS_WEEKEND,
         "(?<=[周期拜])初": t.part(0),
         f"{_FRESH}(?:{_COUNT}|几)个?{_WEEK}(?![末])(?<![一二三四五六]周(?=[二三四五六日](?![次天遍趟节顿个])))": NOTHING,
-        "[上下这本]周(?:[围边期岁到转]|杰伦|星驰|润发|深|迅|老师|先生|总(?!是|共|结|算))(?<!周到)|黑色星期五": NOTHING,
+        "[上下这本]周(?:[围边期岁到转]|杰伦|星驰|润发|深|迅|老师|先生|总(?!是|共|结|算))(?<!周到)|黑色星期.": NOTHING,
     },
 )
 
@@ -247,7 +255,7 @@ def _lunar_date(month: str, day: str) -> Term:
     if not day:
         return lunar_month(number)
     if (number, _number(day)) == (12, 30):  # the year's last night, however long the month
-        return lunar(1, 0)
+        return lunar(13, 0)
     return lunar(number, _number(day))
 
 
@@ -257,7 +265,6 @@ _MONTHS = Table(
         f"{_STEP}月份?(?![亮饼光球子台老嫂]|[经卡票](?![常历过]))": lambda step: t.relative(
             "month", _steps(step)
         ),
-        f"{_STEP}月的?(?:今天|这一?天|这个?时候)": lambda step: t.same_day("month", _steps(step)),
         f"{_FRESH}({_MONTH}|元) ?月份?(?![亮饼光球子薪龄]|天(?!气)|一次|怀胎|飞[雪霜]|花|春风)": _month,
         f"{_FRESH}({_MONTH}){_TO}({_MONTH}) ?月份?": lambda a, b: t.through(_month(a), _month(b)),
         "([一二三四五六七八九])([二三四五六七八九])月份?": lambda a, b: t.through(_month(a), _month(b)),
@@ -281,7 +288,7 @@ _DATES = Table(
     "号日",
     {
         f"{_FRESH}({_SMALL}) ?[号日](?![线楼院馆厅床柜游元语]|电池|出口)": lambda n: t.weak(_day(n)),
-        f"{_FRESH}(?<![的路街巷弄道穿选排第])(?<![我你他她衣号]是)({_SMALL}) ?号{_DATE_GOES_ON}": _day,
+        f"{_FRESH}(?<![的路街巷弄道穿选排第字舟宫娥])(?<![排叫]到)(?<![我你他她衣号]是)({_SMALL}) ?号{_DATE_GOES_ON}": _day,
         rf"{_FRESH}(\d\d?) ?日{_DATE_GOES_ON}": _day,
         f"{_FRESH}({_SMALL}){_TO}({_SMALL}) ?[号日](?![线楼])": lambda a, b: t.through(_day(a), _day(b)),
         f"{_FRESH}({_SMALL})(?=[、和]{_SMALL}[号日、])": lambda n: t.weak(_day(n)),
@@ -306,10 +313,7 @@ _YEARS = Table(
     "年",
     {
         f"{_RELATIVE_YEAR}度?(?![级龄纪轻糕薪迈幼])": lambda *year: t.relative("year", _offset(*year)),
-        "(上一|下一|这一|上个|下个)个?年度?(?![级龄纪轻代头])": lambda step: t.relative("year", _steps(step)),
-        f"{_RELATIVE_YEAR}的?(?:今[天日]|这一?天|这个?时候|这会儿?|此时)": lambda *year: t.same_day(
-            "year", _offset(*year)
-        ),
+        "(上一|下一|上个|下个)个?年度?(?![级龄纪轻代头])": lambda step: t.relative("year", _steps(step)),
         f"{_FRESH}({digits.YEAR}|[一二][九零〇][零〇一二三四五六七八九]{{2}}) ?年(?!的?历史)": _year,
         f"{_FRESH}({digits.YEAR})(?=[、和]{digits.YEAR}[年、])": _year,
         f"{_FRESH}({digits.YEAR}){_TO}({digits.YEAR}) ?年": lambda a, b: t.through(_year(a), _year(b)),
@@ -319,6 +323,7 @@ _YEARS = Table(
         "(?<=年)([初中底末尾])(?![奖考学国秋午一二三])": lambda third: t.part(_THIRDS[third]),
         "([上下])半年": lambda which: t.half(which == "下", "year"),
         "(?:大年|(?<=[春过][节年]))初([一二三四五六七八九十])": lambda n: lunar(1, _number(n)),
+        "(?<=[到至和、])初([一二三四五六七八九十])": lambda n: t.weak(lunar(1, _number(n))),
         "年初([一二三四五六七八九])(?![个直起月])": lambda n: lunar(1, _number(n)),
         "(?<![不经通])过去(?=年)|[失回]去(?=年[轻少年])|[少青中老童成当晚幼]年": NOTHING,
     },
@@ -356,11 +361,12 @@ _HOLIDAY = (
     "(假期|小?长假|黄金周|期间|放假|那会儿?|那几天|那阵子?|的时候|的?[那当这]一?天)?"
 )
 _FESTIVALS = Table(
-    "节旦五六庆十双夜诞跨过夕宵龙端秋阳腊清立分至大小农",
+    "节旦五六庆十双夜诞年夕宵龙端秋阳腊清立分至5",
     {
         **{_HOLIDAY % names: partial(_holiday, day, 1) for names, day in _HOLIDAYS.items()},
         **{_HOLIDAY % names: partial(_holiday, *days) for names, days in _BREAKS.items()},
     },
+    needs="|".join([*_HOLIDAYS, *_BREAKS]),
 )
 
 # Amounts of time
@@ -380,14 +386,14 @@ def _amount(count: str, between: str, unit: str, after: str) -> tuple[Unit, floa
     return _UNITS[unit], least + half, most + half
 
 
-def _away(count: str, between: str, unit_word: str, after: str, side: str, today: str = "") -> Terms:
+def _away(count: str, between: str, unit_word: str, after: str, side: str) -> Terms:
     unit, least, most = _amount(count, between, unit_word, after)
     sign = -1 if side == "前" else 1
     if least != most:
         return t.vague(unit, sign * most, sign * least)
     if unit == "day" and least < 1:  # 半天 is "a good while"
         return NOTHING
-    return (t.same_day if today else t.away)(unit, sign * least)
+    return t.away(unit, sign * least)
 
 
 def _stretch(sign: int, *amount: str) -> Term:
@@ -405,12 +411,16 @@ _NOT_A_DATE = rf"(?!{_MONTH}月|{digits.YEAR}年|\d\d日)"
 _AMOUNTS = Table(
     "前后来近过这第头至止上下",
     {
-        f"{_FRESH}{_NOT_A_DATE}{_AMOUNT}[之以]?([前后])(的?今天|的这一?天)?": _away,
-        f"(?:再过|(?<![不去经度难超错走来])过个?){_AMOUNT}(?<!过一天)": lambda *amount: _away(*amount, "后"),
+        f"{_FRESH}{_NOT_A_DATE}{_AMOUNT}[之以]?([前后])": _away,
+        f"(?:再过|(?<![不去经度难超错走来到])过个?){_AMOUNT}(?<!过一天)(?!之?内)": lambda *amount: _away(
+            *amount, "后"
+        ),
         f"(?:最近|过去|(?<![将接附])近|这|前|之前)的?这?{_NOT_A_DATE}{_AMOUNT}(?:以?来|[之以]?内)?": partial(
             _stretch, -1
         ),
-        f"{_FRESH}{_NOT_A_DATE}{_AMOUNT}以?来(?![了得一回着])": partial(_stretch, -1),
+        f"{_FRESH}{_NOT_A_DATE}{_AMOUNT}(?:以来|来(?=[^\u4e00-\u9fff]|[我你第都最总从]|一直|$))": partial(
+            _stretch, -1
+        ),
         f"(?:未来|接下来|今后|往后|之后|以后|后)的?这?{_NOT_A_DATE}{_AMOUNT}": partial(_stretch, 1),
         "([上下])一?个(小时|钟头)": lambda step, _: t.stretch("hour", _steps(step)),
         f"{_NTH}个?(周|星期|礼拜|月)": lambda nth, unit: t.nth(_UNITS[unit], _place(nth)),
@@ -418,7 +428,8 @@ _AMOUNTS = Table(
         f"(?:(?<=[年月])|(?<=[年月]的))([前头]|最后) ?({_SMALL}) ?个?{_UNIT}": _end_of,
         "前一?(?:天|晚|夜)(?<!前天)(?<!前晚)|前夕": t.shift("day", -1),
         "后一天": t.shift("day", 1),
-        "这一天": NOTHING,
+        "这一天|前一[分秒]钟?": NOTHING,
+        "这一个?(周|星期|礼拜|月|年)(?![半多以来])": lambda unit: t.relative(_UNITS[unit], 0),
         f"(?<=[节庆号日旦午秋夕诞])的?([前后])({_SMALL})个?{_UNIT}": lambda side, count, unit: t.beside(
             _UNITS[unit], _number(count) * (-1 if side == "前" else 1)
         ),
@@ -444,7 +455,7 @@ _VAGUE = Table(
 # Words that change their neighbours
 
 _CONTEXT = Table(
-    "每逢天年现上下本《",
+    "每逢天年月今这现上下本《",
     {
         "每逢?隔?到?一?[个次]?|逢|年年": t.habit(),
         f"每一?个?{_WEEK}[一二三四五六日天末]?": t.habit("week"),
@@ -452,6 +463,7 @@ _CONTEXT = Table(
         "每一?年": t.habit(),
         "每一?[天日晚早]|天天": t.habit("day"),
         "现在": t.NOW,
+        "(?:(?<=[年月周期拜前后]的)|(?<=[去前明后]年)|(?<=个月))(?:今[天日]|这一?天|这个?时候|这会儿?|此时)": t.THIS_DAY,
         "[马路网身手脸床桌街山楼车线加赶碰遇爱世会]上(?=[周月])(?<![加会]上(?=周[一二三四五六]))|(?<![周期拜])一下(?=[周月])|[剩留私楼手]下(?=[周月])": NOTHING,
         "[基根日原剧课成版]本(?=[周月年])|《[^《》]{1,40}》": NOTHING,
     },
@@ -473,7 +485,7 @@ GRAMMAR = Grammar(
         _CONTEXT,
     ],
     ahead=(
-        "(?<![主重只不需])要|打算|计划|准备|将|(?<![那这一开约机社体晚聚误唱])会(?![儿议])|想[去要吃看约请带在]|到时|提醒|别忘|"
+        "(?<![主重只不需])要|打算|计划|准备|将|(?<![那这一开约机社体晚聚误唱])会(?![儿议])|想[去要吃看约请带在]|到时|提醒|叫我|@有[个场一]|别忘|"
         "(?<!还)记得|约了|约好|预[约定订计]|[定订]在|订了|安排|有空|有没有空|有时间|@见$|等到?@|快到?@|快到|马上|即将|"
         "就是|期待|截止|得去|再[说聊去]|(?<![对是过])吧$|@.{0,3}(?:怎么过|去哪儿?玩?好|能不能|可以)"
     ),

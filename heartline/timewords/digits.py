@@ -44,7 +44,7 @@ _NUMERIC = Table(
         rf"({MONTH})[./-]({DAY})(?=[那当这]天)": month_and_day,
         r"([01]?\d|2[0-4]):([0-5]\d)(?::[0-5]\d)?(?!\d)": _time,
     },
-    frame=r"(?=\d)(?<![\d.$#/a-z])(?:{})",
+    frame=r"(?=\d)(?<![\d.$#/a-z](?<!\dt))(?:{})",
 )
 
 GRAMMAR = Grammar([_NUMERIC], ahead="", behind="", habit="")

@@ -149,8 +149,10 @@ _NO_NOUN = (
 )
 
 
-def _table(cues: str | Iterable[str], rules: dict[str, Meaning]) -> Table:
-    return Table(cues.split() if isinstance(cues, str) else cues, rules, frame=r"\b(?=\w)(?:{})\b")
+def _table(cues: str | Iterable[str], rules: dict[str, Meaning], needs: str = "") -> Table:
+    return Table(
+        cues.split() if isinstance(cues, str) else cues, rules, frame=r"\b(?=\w)(?:{})\b", needs=needs
+    )
 
 
 def _number(text: str) -> int:
@@ -186,6 +188,7 @@ _NEAR_DAYS = _table(
     "today yesterday tomorrow tomorow tommorow tommorrow tmr tmrw tonight tonite now eod",
     {
         "(?:earlier |later )?today|eod": t.relative("day", 0),
+        f"{_after('ago|last year|next year|last month|last week')}today": t.THIS_DAY,
         "yesterday": t.relative("day", -1),
         "tomm?orr?ow|tmrw?": t.relative("day", 1),
         "tonight|tonite": [t.relative("day", 0), t.NIGHT],
@@ -262,9 +265,14 @@ def _stepped_weekday(step: str, name: str) -> Terms:
     return _stepped(_weekday(name), step)
 
 
+def _weekdays_ago(count: str, name: str) -> Term:
+    latest = t.neighbour(_weekday(name), -1)
+    return t.then(t.then(latest, t.shift("week", 1 - _number(count))), _weekday(name))
+
+
 _SHORT_WEEKDAY = "tues?|weds|thu(?:rs?)?|fri"
 _DAYS_OF_THE_WEEK = _table(
-    [*_WEEKDAYS, "weekend"],
+    [*_WEEKDAYS, "weekend", "ago"],
     {
         _WEEKDAY: _weekday,
         f"({_SHORT_WEEKDAY})": _weekday,
@@ -277,6 +285,11 @@ _DAYS_OF_THE_WEEK = _table(
         f"{_after('over|at|on|during|for')}the weekend": t.WEEKEND,
         "(?:the )?weekend(?= of)": t.leading(t.ITS_WEEKEND),
         f"(?:the )?{_WEEKDAY} before last": lambda name: _before_last(_weekday(name)),
+        f"({_BELOW_100}|[1-9]) {_WEEKDAY}s ago": _weekdays_ago,
+        # The date that follows says which one.
+        rf"{_STEP} {_WEEKDAY}(?=,? (?:the \d\d?[snrt]|\d\d?/\d|{_ANY_MONTH}\.? \d))": lambda _, name: (
+            _weekday(name)
+        ),
         f"(?:the )?{_WEEKDAY} after next": lambda name: [t.relative("week", 2), _weekday(name)],
         f"the {_WEEKDAY} {_SIDE}": lambda name, side: t.leading(t.nearest(_weekday(name), _sign(side))),
         f"(?:the )?({_NTH}|last|final) {_WEEKDAY}(?=(?: \\w+)? of (?:this|last|next|the month)| (?:of|in) {_ANY_MONTH})": lambda nth, name: (
@@ -302,6 +315,14 @@ def _date(month: str, day: str) -> list[Term]:
     return [_month(month), _day(day)]
 
 
+def _day_of_month(day: str, month: str) -> list[Term]:
+    return [_day(day), _month(month)]
+
+
+def _days(first: str, last: str) -> Term:
+    return t.through(_day(first), _day(last))
+
+
 _VERB_GOES_ON = r"(?! (?:i|we|you|he|she|they|it|the|on|be|have|not|seem|need|sound|well|as|also|to)\b)"
 _DATES = _table(
     _MONTHS,
@@ -311,6 +332,8 @@ _DATES = _table(
         f"(?:{_after('and|or|to|through|until|till')}|(?<=-))(may|march){_VERB_GOES_ON}": lambda name: t.weak(
             _month(name)
         ),
+        f"(may|march)(?=(?:,| and| or) {_ANY_MONTH})": lambda name: t.weak(_month(name)),
+        "(?<!the )(?<!a )(march|august)(?= was| is| has been)": _month,
         "(january|february|july|september|october|november|december)": _month,
         f"{_after('in|of|since|during|throughout|until|early|mid|late|between')}{_MONTH}(?!'s)": _month,
         f"{_after('on|by|for|from|around|before|after')}(march|august){_NO_NOUN}": _month,
@@ -322,9 +345,11 @@ _DATES = _table(
         rf"{_MONTH}(?:\.? ?|[-/])(?:the )?({_DAY})(?![:.]\d|%| ?[ap]m\b| (?:{any_of(_UNITS)}|time)s?\b)": _date,
         f"{_MONTH} ({_BELOW_100}){_NO_NOUN}": _date,
         "(?:i|you|we|he|she|they|it) may (?:first|second)": NOTHING,
-        rf"(?<![$#.])(?:the )?({_DAY})(?: day of | of |[ /-])?{_MONTH}(?!(?<=may) (?:be|have|not|seem|need)\b)": lambda day, month: (
-            _date(month, day)
-        ),
+        rf"(?<![$#.])(?:the )?({_DAY})(?: day of | of |[ /-])?{_MONTH}(?:(?<!\d may)|{_NO_NOUN}|(?= \d))(?!(?<=may) (?:be|have|not)\b)": _day_of_month,
+        f"(?:the )?({_DAY}){_TO}(?:the )?({_DAY})(?: of)? {_MONTH}": lambda a, b, month: [
+            _days(a, b),
+            _month(month),
+        ],
         rf"{_STEP} {_MONTH} ({_DAY})": lambda step, month, day: _stepped(t.then(*_date(month, day)), step),
         rf"({digits.YEAR})[-/. ]{_MONTH}[-/. ]({_DAY})": lambda year, *date: [
             t.year(int(year)),
@@ -336,7 +361,7 @@ _DATES = _table(
         ],
         rf"{_MONTH}\.? ({_DAY}){_TO}(?:the )?({_DAY})(?![:./]\d| ?[ap]m\b|{_NAMES_A_MONTH}\b|-[a-z])": lambda month, a, b: [
             _month(month),
-            t.through(_day(a), _day(b)),
+            _days(a, b),
         ],
         f"{_after('and')}({digits.DAY}){_NO_NOUN}": lambda day: t.weak(_day(day)),
         r"(?<=')(\d\d)": lambda number: t.weak(t.year(int(number))),
@@ -353,12 +378,11 @@ _DAYS_OF_THE_MONTH = _table(
         f"{_after('on|by|since|until|till')}the ({_NTH}){_NO_NOUN}": _day,
         f"{_after('on')}({digits.DAY}(?:st|nd|rd|th)){_NO_NOUN}(?! and)": _day,
         f"the ({digits.DAY}(?:st|nd|rd|th)){_NO_NOUN}(?! in| to)": _day,
+        f"the ({_NTH}) of the month": _day,
         f"({digits.DAY})(?= of (?:this|last|next) month|(?:,| and) (?:{_DAY}){_NAMES_A_MONTH})": lambda day: (
             t.weak(_day(day))
         ),
-        rf"(?:the )?({_DAY}){_TO}(?:the )?({_DAY})(?={_NAMES_A_MONTH}\b)": lambda a, b: t.through(
-            _day(a), _day(b)
-        ),
+        rf"(?:the )?({_DAY}){_TO}(?:the )?({_DAY})(?={_NAMES_A_MONTH}\b)": _days,
     },
 )
 
@@ -374,7 +398,7 @@ _NUMERALS = _table(
     {
         rf"(?<![$#.])({digits.YEAR})(?![.,]\d|%)": lambda number: t.weak(_year(number)),
         rf"{_after('in|since|during|year|until|between|from|by|before|after|of|for')}({digits.YEAR}){_NO_NOUN}": _year,
-        rf"{_after('in|since|during|year')}({digits.YEAR})(?![-/.,]\d|%| [a-z]+[^sau]s\b| ?[^\x00-\x7f])": _year,
+        rf"{_after('in|since|during|year')}({digits.YEAR})(?![-/.,]\d|%| (?:words|steps|pieces|miles|meters|years|ways)\b| ?[^\x00-\x7f])": _year,
         f"({digits.YEAR}){_TO}({digits.YEAR}){_NO_NOUN}": lambda a, b: t.through(_year(a), _year(b)),
         r"the (?:(19\d0|20\d0)|'?([2-9]0))'?s": lambda long, short: t.decade(int(long or short)),
         "q([1-4])": lambda number: t.months(3 * int(number) - 2, 3),
@@ -424,6 +448,7 @@ _FESTIVALS = _table(
     "president presidents mother mothers memorial father fathers labor labour columbus thanksgiving black "
     "cyber ash palm friday easter festival",
     {_HOLIDAY % names: partial(_holiday, term) for names, term in _HOLIDAYS.items()},
+    needs=rf"\b(?:{'|'.join(_HOLIDAYS)})",
 )
 
 # Amounts of time
@@ -481,21 +506,16 @@ _CALENDAR = _table(
             unit or "year"
         ),
         f"(?:later (?:this|in the)|(?:the )?rest of (?:the|this|my)) {_CALENDAR_UNIT}": t.rest_of,
-        "(?:for|rest of) the day|(?:(?<=by )|(?<=before )|(?<=until ))(?:the )?end of (?:the )?day": t.relative(
+        r"(?:for|rest of) the day(?! (?!and|so|but)\w)|(?:(?<=by )|(?<=before )|(?<=until ))(?:the )?end of (?:the )?day": t.relative(
             "day", 0
         ),
         f"{_after('for')}the {_CALENDAR_UNIT}{_NO_NOUN}": lambda unit: t.relative(unit, 0),
         f"(?:the )?{_CALENDAR_UNIT} (?:before (last)|after next)(?! [a-z]+day)": lambda unit, last: (
             t.relative(unit, 2 * _sign(last))
         ),
-        f"(?:this|the same) (?:day|time|date),? (last|next) {_CALENDAR_UNIT}": lambda step, unit: t.same_day(
-            unit, _STEPS[step]
-        ),
-        f"(last|next) {_CALENDAR_UNIT},? (?:on|at|around) this (?:day|time)": lambda step, unit: t.same_day(
-            unit, _STEPS[step]
-        ),
-        f"the (day|night|week|month) {_SIDE}": lambda unit, side: t.leading(
-            t.beside(_UNITS[unit][0], _sign(side))
+        "(?:this|the same) (?:day|time|date)|to the day": t.THIS_DAY,
+        f"(?:the|last(?= week before \\d| week before {_ANY_MONTH})) (day|night|week|month) {_SIDE}": lambda unit, side: (
+            t.leading(t.beside(_UNITS[unit][0], _sign(side)))
         ),
         "(?:the )?week (?:of|beginning|starting|commencing)": t.leading(t.enclosing("week")),
         r"week (\d\d?)(?=,? (?:of )?\d{4}| of (?:this|last|next) year)": lambda number: t.nth(
@@ -513,7 +533,7 @@ _CALENDAR = _table(
 _AMOUNTS = _table(
     _LENGTH_WORDS,
     {
-        f"(?:the|this) (last|past)() {_UNIT}(?<!day)(?<!the last night)(?<!minute)(?! of| before)": _stretch,
+        f"(?:the |this |(?=past))(last|past)() {_UNIT}(?<!day)(?<!the last night)(?<!minute)(?! of| before)": _stretch,
         f"{_after('over|in|during')}(?:the|this) (past|previous)() {_UNIT}": _stretch,
         f"{_after('over|in|within')}the (next|coming)() {_UNIT}": _stretch,
         f"(?:the |these )?({any_of(_STEPS)}) ({_COUNT}|{_FEW}) ?{_UNIT}s?(?! of)": _stretch,
@@ -526,9 +546,9 @@ _AMOUNTS = _table(
             _exactly(t.stretch, 1, *amount)
         ),
         f"{_AMOUNT}(?: or so)? (?:ago|back)": partial(_away, -1),
-        f"{_AMOUNT} ago (?:today|on this day|to the day)": partial(_exactly, t.same_day, -1),
-        f"(?:this day|this time|today|exactly),? {_AMOUNT} ago(?: today)?": partial(_exactly, t.same_day, -1),
-        f"({_COUNT})(?: or | to |-)({_COUNT}) {_UNIT}s (?:ago|back)": _roughly_ago,
+        f"{_AMOUNT} ago(?= yesterday| tomorrow)": lambda *amount: t.leading(_exactly(t.shift, -1, *amount)),
+        f"(?:today|exactly),? {_AMOUNT} ago(?: today)?": partial(_exactly, t.same_day, -1),
+        f"({_COUNT})(?: or | to |(?<=\\d)-)({_COUNT}) {_UNIT}s (?:ago|back)": _roughly_ago,
         f"an? {_UNIT} or two (?:ago|back)": partial(_roughly_ago, "1", "2"),
         f"{_UNIT}s ago": partial(_roughly_ago, "2", "9"),
         f"in (?:about |another |like |just )?{_AMOUNT}(?:'s?)?(?: time)?": lambda *amount: t.prospect(
@@ -593,8 +613,8 @@ GRAMMAR = Grammar(
         _YEARS_IN_WORDS,
         _SEASONS_OF_THE_YEAR,
         _FESTIVALS,
-        _AMOUNTS,
         _CALENDAR,
+        _AMOUNTS,
         _VAGUE,
         _CONTEXT,
     ],
@@ -602,12 +622,12 @@ GRAMMAR = Grammar(
         r"\b(?:will|won't|shall|gonna|going to|plan(?:s|ning)?|let'?s|remind|see you|can't wait|looking forward|due|"
         r"upcoming|coming|schedule|(?:want|need|have|has) to|wanna|ha(?:ve|s) (?:an?|my)|'ve got|are you|"
         r"(?:am|is|are) \w+ing|can (?:you|we|i) (?!remember|recall|tell)\w+|should|starts|leaves?|wish me|deadline|"
-        r"hope|free|available|booked|scheduled|excited for)\b|'ll\b|'(?:m|re) (?:\w+ing|off|away)\b|"
+        r"hope|free|available|booked|scheduled|excited for|how about|sound good)\b|'ll\b|'(?:m|re) (?:\w+ing|off|away)\b|"
         r"\b(?:by|until|till|is|are) (?:on |in )?@|^(?:please )?(?:book|set)\b"
     ),
     behind=(
         r"\b(?:did|didn't|was|wasn't|were|had|went|saw|said|told|came|took|made|met|ate|bought|left|ran|felt|gave|"
-        r"won(?!')|lost|spent|been|wrote|drove|flew|slept|broke|built|haven't|(?<!'ve )got|remember (?:what|when|how)|"
+        r"won(?!')|lost|spent|been|wrote|i read|drove|flew|slept|broke|built|haven't|(?<!'ve )got|remember (?:what|when|how)|"
         r"(?<!be )(?<!'m )(?<!am )(?<!is )(?<!'re )(?<!are )(?<!'s )(?<!ing )(?!\w*eed|scheduled|booked|planned)\w{2,20}ed)\b"
     ),
     habit=(

@@ -43,14 +43,16 @@ def easter(days_after: int = 0, days: int = 1) -> Term:
     return _yearly(first_day, days)
 
 
-def lunar(month: int, day: int, days: int = 1) -> Term:
-    """Day 0 is the eve of the month."""
-    return _yearly(lambda year: _lunar_year(year).first_days[month] + timedelta(day - 1), days)
+def lunar(month: int, day: int) -> Term:
+    """Day 0 is the eve of the month. Month 0 ends the year before, and month 13 begins the next."""
+    years, index = divmod(month - 1, 12)
+    return _yearly(lambda year: _lunar_year(year + years).first_days[index + 1] + timedelta(day - 1))
 
 
 def lunar_month(month: int) -> Term:
     def place(within: Period, now: datetime) -> Period:
-        return lunar(month, 1, _lunar_year(within.start.year).lengths[month]).place(within, now)
+        first = lunar(month, 1).place(within, now)
+        return days_from(first.start, _lunar_year(within.start.year).lengths[month])
 
     return Term(Rank.MONTH, place, "year")
 

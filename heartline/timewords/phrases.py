@@ -12,11 +12,11 @@ from heartline.timewords.rules import Token
 from heartline.timewords.terms import Rank, Term
 
 _GLUE = re.compile(
-    r"[ 的]{0,3}|[(/-]|那天的?|当天的?|那一?[周年]的?| ?, ?(?:the |at |on |in )?|'s | \(| (?:of|on|at|in|from)(?: the)? "
+    r"[ 的]{0,3}|[()/从-]| '|那天的?|当天的?|那一?[周年]的?| ?, ?(?:the |at |on |in )?|'s | \(| (?:of|on|at|in|from)(?: the)? "
     r"| the | (?:at )?(?:about|around) |大概|大约|差不多|快"
 )
 _RANGE = re.compile(
-    r" ?(?:[-~至]{1,2}|(?:开始|起)?,?(?:一直)?[\u4e00-\u9fff]{0,2}?到了?) ?"
+    r" ?(?:[-~至]{1,2}|(?:开始|起)?,?(?:一直)?(?!.?[快又])[\u4e00-\u9fff]{0,2}?到了?) ?"
     r"| (?:(?:up |all the way )?(?:to|through|thru|till?|until)|through to) (?:the )?"
 )
 _LIST = re.compile(r" ?(?:[,、/&和跟与及或]|还有|以及|或者|还是|,? (?:and|or)(?: on| in)?) ?(?:the )?")
@@ -52,6 +52,9 @@ class Phrase:
 
     def term(self, rank: Rank) -> Term | None:
         return next((term for term in self.terms if term.rank is rank), None)
+
+    def wider_than(self, rank: Rank) -> "Phrase":
+        return Phrase(self.start, self.end, [term for term in self.terms if term.rank < rank])
 
     def place(self, within: Period, now: datetime) -> Period:
         for term in sorted(self.terms, key=_rank):
@@ -111,7 +114,8 @@ def _joins(text: str, phrase: Phrase, token: Token) -> bool:
         return False
     if head.rank is Rank.HABIT and head.cycle and new.cycle and LONGEST[new.cycle] > LONGEST[head.cycle]:
         return False  # every day in May
-    if new.anchored and not new.weak and head.rank < Rank.DAYPART and "," in text[phrase.end : token.start]:
+    gap = text[phrase.end : token.start]
+    if new.anchored and not new.weak and (not gap or ("," in gap and head.rank < Rank.DAYPART)):
         return False  # it's Monday, next week I'm away
     ranks = {term.rank for term in terms}
     return len(ranks) == len(terms) and all(term.rank == min(ranks) for term in terms if term.anchored)
@@ -132,7 +136,7 @@ def _share(before: Phrase, after: Phrase) -> None:
     if before.head.rank is Rank.HABIT and head.cycle and head.rank is not Rank.HABIT:
         after.terms = [before.head, *after.terms]
     elif after.link is Link.LIST and head.cycle and before.term(head.rank):
-        after.terms = [term for term in before.terms if term.rank < head.rank] + after.terms
+        after.terms = before.wider_than(head.rank).terms + after.terms
 
 
 def _share_trailing(before: Phrase, after: Phrase) -> None:

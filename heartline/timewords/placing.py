@@ -10,6 +10,11 @@ from heartline.timewords.tense import Tense
 from heartline.timewords.terms import Rank, occurrences
 
 
+class _Placed(NamedTuple):
+    phrase: Phrase
+    period: Period
+
+
 class Placer(NamedTuple):
     now: datetime
     tense: Tense
@@ -17,17 +22,15 @@ class Placer(NamedTuple):
 
     def periods(self, phrases: list[Phrase]) -> Iterator[tuple[Period, Phrase, Phrase]]:
         """Each period with its first and last phrase, which differ only in a range."""
-        day: Period | None = None  # the day that the text last spoke of
+        previous: _Placed | None = None
         for first, last in _ranges(phrases):
             if self._names_no_time(first, last):
                 continue
             try:
-                period = _real(
-                    self._one(first, last, day) if first is last else self._range(first, last, day)
-                )
+                period = _real((self._one if first is last else self._range)(first, last, previous))
             except (ValueError, OverflowError):
                 continue  # 30 February, or a year that no calendar holds
-            day = period if period.length <= DAY else None
+            previous = _Placed(last, period)
             yield period, first, last
 
     def _names_no_time(self, first: Phrase, last: Phrase) -> bool:
@@ -40,17 +43,13 @@ class Placer(NamedTuple):
             return -1
         return 1 if self.ahead else self.tense.direction(first.start, last.end)
 
-    def _one(self, phrase: Phrase, last: Phrase, day: Period | None) -> Period:
+    def _one(self, phrase: Phrase, last: Phrase, previous: _Placed | None) -> Period:
         now = self.now
         if phrase.head.cycle is None:
             return phrase.place(Period(now, now), now)
-        if day and phrase.head.cycle == "day":  # 昨天上午去了医院，下午在家
-            return phrase.place(days_from(day.start), now)
-        if day:
-            same = _occurrence(phrase, day.start, 1)
-            if same.start <= day.start and same.length <= DAY:  # "tomorrow is Friday" names one day
-                return same
         direction = self._direction(phrase, last)
+        if previous and (period := self._sequel(phrase, previous, direction)):
+            return period
         if phrase.head.cycle == "day":
             return _time_of_day(phrase, now, direction)
         step = 1 if direction > 0 else -1
@@ -60,22 +59,35 @@ class Placer(NamedTuple):
             return other if _on_its_weekday(phrase, other) else period
         return period
 
-    def _range(self, first: Phrase, last: Phrase, day: Period | None) -> Period:
+    def _sequel(self, phrase: Phrase, previous: _Placed, direction: int) -> Period | None:
+        """Where a phrase falls if it goes on from the day that the text last named."""
+        head, day = phrase.head, previous.period.start
+        if previous.period.length > DAY:
+            return None
+        if head.cycle == "day":  # 昨天上午去了医院，下午在家
+            return phrase.place(days_from(day), self.now)
+        period = _occurrence(phrase, day, 1)
+        if period.start <= day and period.length <= DAY:  # "tomorrow is Friday" names one day
+            return period
+        # 下周二出发，周五回来
+        shorter = previous.phrase.head.rank < head.rank and previous.phrase.term(head.rank)
+        in_tense = direction == 0 or (direction > 0) == (period.start > self.now)
+        return period if shorter and in_tense and head.cycle != "year" else None
+
+    def _range(self, first: Phrase, last: Phrase, previous: _Placed | None) -> Period:
         """The end that says less takes its bearings from the other."""
         opening, closing = first.head, last.head
-        if opening.cycle and (
-            (closing.rank < opening.rank and last.term(opening.rank))
-            or (closing.anchored and opening.cycle != "day")
-        ):
-            end = self._one(last, last, day)
-            start = _occurrence(first, end.end - MINUTE, -1)
+        fuller = closing.rank < opening.rank and last.term(opening.rank)
+        if opening.cycle and (fuller or (closing.anchored and opening.cycle != "day")):
+            end = self._one(last, last, previous)
+            start = _before(first, end)
         else:
-            start = self._one(first, last, day)
+            start = self._one(first, last, previous)
             if opening.cycle == "year" and closing.cycle:
                 begun = _occurrence(first, self.now, -1)
                 if _after(last, begun.start).end > self.now:  # it is under way
                     start = begun
-            end = _after(last, start.start) if closing.cycle else self._one(last, last, day)
+            end = _after(last, start.start) if closing.cycle else self._one(last, last, previous)
         if end.end <= start.start:
             start, end = end, start
         return Period(start.start, end.start if last.tail.rank is Rank.CLOCK else end.end)
@@ -93,10 +105,20 @@ def _ranges(phrases: list[Phrase]) -> list[tuple[Phrase, Phrase]]:
 
 def _occurrence(phrase: Phrase, near: datetime, step: int) -> Period:
     """The latest that has begun (-1), or the first that is not over (1)."""
-    for period in occurrences(phrase.place, phrase.head.cycle or "year", near, step):
+    # In "a week from Friday" it is the Friday that is nearest.
+    base = phrase.wider_than(Rank.SHIFT) if phrase.term(Rank.SHIFT) else phrase
+    cycle = phrase.head.cycle or "year"
+    for period in occurrences(base.place, cycle, near, step):
         if period.end > near if step > 0 else period.start <= near:
-            return period
+            rest = [term for term in phrase.terms if term not in base.terms]
+            return Phrase(phrase.start, phrase.end, rest).place(period, near)
     raise ValueError("it never comes round")
+
+
+def _before(phrase: Phrase, end: Period) -> Period:
+    if phrase.head.rank is Rank.CLOCK:
+        return phrase.place(Period(end.start - 12 * HOUR, end.start - MINUTE), end.start)
+    return _occurrence(phrase, end.end - MINUTE, -1)
 
 
 def _after(phrase: Phrase, moment: datetime) -> Period:

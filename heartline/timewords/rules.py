@@ -20,18 +20,26 @@ class Token(NamedTuple):
 
 
 class Table:
-    """Patterns and their meanings. They are compiled and tried only for a text that has one of the cues."""
+    """Patterns and their meanings, compiled and tried only for a text that has one of the cues.
 
-    def __init__(self, cues: Iterable[str], rules: dict[str, Meaning], frame: str = "{}") -> None:
+    A cue is a character or an English word. A long table may also name a pattern that it `needs`.
+    """
+
+    def __init__(
+        self, cues: Iterable[str], rules: dict[str, Meaning], frame: str = "{}", needs: str = ""
+    ) -> None:
         self.cues = frozenset(cues)
         self._rules = rules
         self._frame = frame
+        self._needs = needs
 
     @cached_property
     def _compiled(self) -> list[tuple[re.Pattern[str], Meaning]]:
         return [(re.compile(self._frame.format(text), re.ASCII), rule) for text, rule in self._rules.items()]
 
     def matches(self, text: str) -> list[tuple[re.Match[str], Meaning]]:
+        if self._needs and not re.search(self._needs, text, re.ASCII):
+            return []
         return [(match, meaning) for pattern, meaning in self._compiled for match in pattern.finditer(text)]
 
 

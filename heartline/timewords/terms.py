@@ -31,8 +31,8 @@ class Rank(IntEnum):
     YEAR = auto()
     SEASON = auto()
     MONTH = auto()
-    PART = auto()
     WEEK = auto()
+    PART = auto()
     DAY = auto()
     WEEKDAY = auto()
     SHIFT = auto()
@@ -159,7 +159,7 @@ def rest_of(unit: Unit) -> Term:
 
 
 def same_day(unit: Unit, count: float) -> Term:
-    """This day last year."""
+    """Exactly a year ago."""
     return _anchored(Rank.DAY, lambda now: days_from(move(now, unit, count)))
 
 
@@ -397,6 +397,20 @@ def enclosing(unit: Unit) -> Term:
 
 
 ITS_WEEKEND = then(enclosing("week"), WEEKEND)
+
+
+def _this_day(within: Period, now: datetime) -> Period:
+    start = within.start
+    if within == calendar_period(start, "week"):
+        return days_from(start + now.weekday() * DAY)
+    if within == calendar_period(start, "month"):
+        return days_from(move(now, "month", (start.year - now.year) * 12 + start.month - now.month))
+    if within == calendar_period(start, "year"):
+        return days_from(move(now, "year", start.year - now.year))
+    return within
+
+
+THIS_DAY = Term(Rank.SHIFT, _this_day, weak=True)  # of last year, of a week ago
 
 
 def _since(within: Period, now: datetime) -> Period:
