@@ -3,8 +3,8 @@
 import re
 import struct
 import unicodedata
-from collections.abc import Callable
 from functools import cache, lru_cache
+from typing import Any
 from zlib import crc32
 
 from heartline.language import HAN
@@ -12,6 +12,7 @@ from heartline.language import HAN
 # Packed terms are stored. Raise this whenever `pack` would give other bytes for the same text.
 VERSION = 1
 
+_HAN = re.compile(f"[{HAN}]")
 _RUNS = re.compile(rf"([{HAN}]+)|([^\W_{HAN}]+(?:'[a-z]+)?)")
 
 # Words that carry grammar and no subject.
@@ -39,22 +40,34 @@ STOP_WORDS = frozenset(
 )
 
 
+# Past forms that no stemmer undoes: "what did I buy" must find "I bought".
+_PRESENT = dict(
+    pair.split(">")
+    for pair in """
+    ate>eat eaten>eat became>become began>begin begun>begin bought>buy broke>break broken>break
+    brought>bring built>build came>come caught>catch chose>choose chosen>choose drank>drink drew>draw
+    drawn>draw drove>drive driven>drive fed>feed felt>feel flew>fly flown>fly forgot>forget found>find
+    fought>fight gave>give given>give grew>grow grown>grow heard>hear held>hold kept>keep knew>know
+    lost>lose made>make met>meet paid>pay ran>run rode>ride sang>sing sung>sing saw>see seen>see sent>send
+    slept>sleep sold>sell spent>spend stole>steal stolen>steal swam>swim taught>teach thought>think
+    threw>throw took>take taken>take woke>wake won>win wore>wear worn>wear wrote>write written>write
+    children>child feet>foot teeth>tooth
+    """.split()  # noqa: SIM905
+)
+
+
 def terms(text: str) -> list[str]:
     """English stems, and Chinese words beside their single characters. Stop words are left out.
 
     The characters let 猫 find 小猫, and cover for words that the dictionary cuts wrongly.
     """
-    found: list[str] = []
-    for han, other in _RUNS.findall(fold(text)):
-        for word in _segmenter()(han) if han else (other,):
-            found += _terms_of(word, bool(han))
-    return found
+    return [term for word in split(text) for term in word_terms(word)]
 
 
 def split(text: str) -> list[str]:
     """The words as written, folded, with stop words kept."""
     runs = _RUNS.findall(fold(text))
-    return [word for han, other in runs for word in (_segmenter()(han) if han else (other,))]
+    return [word for han, other in runs for word in (_jieba().cut(han) if han else (other,))]
 
 
 def fold(text: str) -> str:
@@ -73,14 +86,19 @@ def pack(text: str) -> bytes:
 
 
 @lru_cache(maxsize=50_000)
-def _terms_of(word: str, han: bool) -> tuple[str, ...]:
+def word_terms(word: str) -> tuple[str, ...]:
+    """The terms of one word from `split`. The first stands for the whole word."""
     if word in STOP_WORDS:
         return ()
-    if han:
+    if is_chinese(word):
         characters = tuple(character for character in word if character not in STOP_WORDS)
         return (word, *characters) if len(word) > 1 else characters
     word = word.partition("'")[0]
-    return () if word in STOP_WORDS else (_stem(word),)
+    return () if word in STOP_WORDS else (_stem(_PRESENT.get(word, word)),)
+
+
+def is_chinese(word: str) -> bool:
+    return bool(_HAN.match(word))
 
 
 def _stem(word: str) -> str:
@@ -90,8 +108,13 @@ def _stem(word: str) -> str:
     return str(Stemmer("english", 0).stemWord(word))
 
 
+def chinese_frequency(word: str) -> int:
+    """The word's count in jieba's dictionary: about 10 for 智齿, 5,000 for 电影."""
+    return int(_jieba().suggest_freq(word))
+
+
 @cache
-def _segmenter() -> Callable[[str], list[str]]:
+def _jieba() -> Any:
     import rjieba
 
-    return rjieba.cut  # type: ignore[no-any-return]
+    return rjieba

@@ -1,38 +1,140 @@
-"""What a message asks of the diary: about what, when, and whose words."""
+"""What a message asks of the diary: about what, when, and in whose words."""
 
-import re
 from collections.abc import Collection
-from dataclasses import dataclass
-from datetime import datetime
+from dataclasses import dataclass, replace
+from datetime import datetime, time, timedelta
+from typing import Literal
 
 from heartline import words
+from heartline.recall import cues
+from heartline.recall.records import Period, Role
 from heartline.timewords import Span, find_times
 
-_ASKS = re.compile(
-    r"[?吗呢啥哪谁几]|什么|怎么|多少|来着|^(what|when|where|who|which|how|why|tell|summari[sz]e)\b"
-)
-_TALK = frozenset(
-    words.terms("聊 说 讲 记得 曾经 talk discuss chat tell say said remember thing sort summarize")
-)
-_SMALL_TALK = frozenset(words.terms("你好 嗨 哈 嗯 谢谢 晚安 早安 hi hello hey thanks ok okay bye"))
+# Until this hour, someone who is still up is living the day before.
+DAWN = 5
+# A span that ends at midnight and is no longer than this is an evening.
+EVENING = timedelta(hours=8)
 
 
 @dataclass(frozen=True)
 class Query:
-    text: str
     now: datetime
-    spans: tuple[Span, ...]
-    terms: tuple[str, ...]
-    asks: bool
-    skip: frozenset[int]
+    spans: tuple[Span, ...]  # the calendar reading of its time words
+    subject: tuple[str, ...]  # the words that say what it is about
+    periods: tuple[Period, ...] = ()  # the times that it asks about
+    hints: tuple[Period, ...] = ()  # times that are vague, or named in passing
+    asks: bool = False
+    about_talk: bool = False
+    about_when: bool = False
+    points_back: bool = False
+    order: Literal["first", "last"] | None = None
+    voice: Role | None = None  # who probably said what is wanted
+    borrowed: bool = False  # the subject is the previous message's, so this one's vector says nothing
+    skip: frozenset[int] = frozenset()
+
+    @property
+    def personal(self) -> bool:
+        """A question that only the diary could answer, unlike "what is two plus two?"."""
+        return self.asks and bool(self.voice or self.about_talk or self.points_back or self.order)
 
 
 def parse_query(
     text: str, now: datetime, *, previous: str | None = None, skip: Collection[int] = ()
 ) -> Query:
-    spans = tuple(find_times(text, now))
-    rest = text
-    for span in spans:
-        rest = rest.replace(span.text, " ")
-    terms = tuple(term for term in dict.fromkeys(words.terms(rest)) if term not in _TALK | _SMALL_TALK)
-    return Query(text, now, spans, terms, bool(_ASKS.search(words.fold(text))), frozenset(skip))
+    """`previous` is the user's message before this one. Keys in `skip` are never recalled."""
+    query = _read(text, now)
+    if previous and cues.FOLLOW_UP.search(words.fold(text)):
+        query = _follow_up(query, _read(previous, now))
+    return replace(query, skip=frozenset(skip))
+
+
+def lived_spans(text: str, now: datetime) -> list[Span]:
+    """The text's times as people live them: a day ends when they go to bed, not at midnight."""
+    spans = find_times(text, now)
+    if spans and now.hour < DAWN:
+        before_midnight = datetime.combine(now.date(), time(), now.tzinfo) - timedelta(minutes=1)
+        spans += [span for span in find_times(text, before_midnight) if span not in spans]
+    return [
+        replace(span, end=span.end.replace(hour=DAWN))
+        if span.end.hour < DAWN and span.start.date() < span.end.date() and span.end - span.start <= EVENING
+        else span
+        for span in spans
+    ]
+
+
+def _read(text: str, now: datetime) -> Query:
+    spans = lived_spans(text, now)
+    plain = words.fold(text)
+    rest = plain
+    for written in sorted({words.fold(span.text) for span in spans}, key=len, reverse=True):
+        rest = rest.replace(written, " ")
+    asks = bool(cues.ASKS.search(rest))
+    order: Literal["first", "last"] | None = None
+    if asks and cues.FIRST_TIME.search(plain):
+        order, rest = "first", cues.FIRST_TIME.sub(" ", rest)
+    elif asks and cues.LAST_TIME.search(plain):
+        order, rest = "last", cues.LAST_TIME.sub(" ", rest)
+    written_words = words.split(rest)
+    subject = tuple(filter(cues.is_subject, dict.fromkeys(written_words)))
+    # Nothing but keywords or a date, as typed into a search box.
+    bare = len(written_words) == len(subject) <= 2 and not any(map(cues.is_chatter, subject))
+    voice = _voice(plain) if asks else None
+    if not voice and all(map(cues.is_chatter, subject)):
+        subject = ()
+    questions = plain if bare else _questions(plain)
+    asked = [span for span in spans if _is_asked_about(span, questions, bool(subject), bare, now)]
+    return Query(
+        now=now,
+        spans=tuple(find_times(text, now)) if spans else (),
+        subject=subject,
+        periods=tuple(_period(span) for span in asked),
+        hints=tuple(_period(span) for span in spans if span not in asked),
+        asks=asks or bare,
+        about_talk=bool(cues.ABOUT_TALK.search(rest)),
+        about_when=bool(cues.ABOUT_WHEN.search(plain)),
+        points_back=asks and bool(cues.POINTS_BACK.search(plain)),
+        order=order,
+        voice=voice,
+    )
+
+
+def _questions(plain: str) -> str:
+    """The sentences that ask. One with no subject ("Remember?") asks about the sentence before."""
+    sentences = [sentence for sentence in cues.SENTENCE_END.split(plain) if sentence.strip()]
+    if (
+        len(sentences) > 1
+        and cues.ASKS.search(sentences[-1])
+        and not any(map(cues.is_subject, words.split(sentences[-1])))
+    ):
+        sentences[-2:] = [sentences[-2] + sentences[-1]]
+    return " ".join(sentence for sentence in sentences if cues.ASKS.search(sentence))
+
+
+def _is_asked_about(span: Span, questions: str, has_subject: bool, bare: bool, now: datetime) -> bool:
+    if words.fold(span.text) not in questions or (span.soft and has_subject):
+        return False
+    if span.start <= now < span.end and not (bare and not has_subject):  # "How are you today?"
+        return bool(cues.ABOUT_TALK.search(questions) or cues.ABOUT_EVENTS.search(questions))
+    return True
+
+
+def _follow_up(query: Query, before: Query) -> Query:
+    """那前天呢？ keeps the last question's subject, and 那团子呢？ keeps its time."""
+    if not before.asks:
+        return query
+    if query.spans and not query.subject:
+        periods = query.periods + query.hints
+        return replace(before, spans=query.spans, periods=periods, hints=(), order=None, borrowed=True)
+    if query.subject and not query.spans:
+        return replace(query, hints=before.periods)
+    return query
+
+
+def _voice(plain: str) -> Role | None:
+    if cues.HER_WORDS.search(plain):
+        return "assistant"
+    return "user" if cues.OWN_WORDS.search(plain) else None
+
+
+def _period(span: Span) -> Period:
+    return span.start.timestamp(), span.end.timestamp()

@@ -11,6 +11,7 @@ Floats = NDArray[np.floating]
 Rows = NDArray[np.integer]
 Mask = NDArray[np.bool_]
 Role = Literal["user", "assistant"]
+Period = tuple[float, float]  # half-open, in epoch seconds
 
 
 class Entry(NamedTuple):
@@ -22,7 +23,7 @@ class Entry(NamedTuple):
     speaker: str
     text: str
     said_at: float
-    happened: Sequence[tuple[float, float]]
+    happened: Sequence[Period]
     notes: str  # the summary and the deep encoding: further search keys
     emotions: Sequence[float] | None
     vector: bytes | None
@@ -36,7 +37,7 @@ class Ranking(TypedDict):
 
     keys: list[int]
     scores: list[float]
-    # How sure the route is that the diary holds anything on the subject; 1 is sure enough.
+    # What the gate weighs: how well the best match fits, whatever its rank.
     evidence: NotRequired[float]
 
 

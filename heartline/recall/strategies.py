@@ -12,6 +12,8 @@ DEFAULT_STRATEGY: Strategy = "semantic"
 
 # How many memories the first step of a sequential strategy hands to the second.
 SHORTLIST = 20
+# The eight emotions, each at its lowest: a memory whose feeling was never read.
+UNFELT = (1.0,) * 8
 
 
 def reorder(strategy: Strategy, similarities: Floats, felt: Floats, emotions: Sequence[float]) -> Rows:

@@ -1,54 +1,64 @@
-"""One diary's three routes, and their fusion."""
+"""One diary in memory, changed message by message. The caller holds a lock round every call."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import tzinfo
 
-from heartline import words
-from heartline.recall import DEFAULT_STRATEGY, Entry, Hit, Query, Ranking, Strategy
-from heartline.recall.fusion import fuse_ranks
-from heartline.recall.records import Floats
-from heartline.stores.arrays import best
-from heartline.stores.keywords import KeywordIndex
-from heartline.stores.vectors import VectorIndex
+import numpy as np
 
-DEPTH = 30
+from heartline.recall import DEFAULT_STRATEGY, Entry, Hit, Query, Ranking, Strategy
+from heartline.recall.background import measure
+from heartline.recall.heat import Heat
+from heartline.recall.records import Floats, Rows
+from heartline.recall.strategies import reorder
+from heartline.recall.tree import TopicTree
+from heartline.stores.catalog import Catalog
+from heartline.stores.keywords import KeywordIndex
+from heartline.stores.search import NOTHING, Indexes, Scored, Search
+from heartline.stores.timeline import Timeline
+from heartline.stores.vectors import VectorIndex
 
 
 class DiaryIndex:
-    def __init__(self, zone: tzinfo) -> None:
-        self._rows: dict[int, int] = {}
-        self._keys: list[int] = []
-        self._times: dict[int, list[tuple[float, float]]] = {}
-        self._keywords = KeywordIndex()
-        self._vectors = VectorIndex()
+    def __init__(self, zone: tzinfo | None = None) -> None:
+        self._indexes = Indexes(Catalog(), KeywordIndex(), Timeline(), VectorIndex(), VectorIndex())
+        self._catalog, self._keywords, self._timeline, self._vectors, self._notes_vectors = self._indexes
+        self._latest: Search | None = None
+        self.heat = Heat()
+        self.tree: TopicTree | None = None
 
     def __len__(self) -> int:
-        return len(self._times)
+        return len(self._catalog.row_of)
 
     @property
     def nbytes(self) -> int:
-        return self._keywords.nbytes + self._vectors.nbytes
+        """An estimate."""
+        return sum(index.nbytes for index in self._indexes)
 
     def put(self, entries: Iterable[Entry]) -> None:
-        batch = {entry.key: entry for entry in entries}
+        """Insert, or replace by key. One large batch loads much faster than many small ones."""
+        batch = list({entry.key: entry for entry in entries}.values())
         if not batch:
             return
-        self._keys += [key for key in batch if key not in self._rows]
-        rows = [self._rows.setdefault(key, len(self._rows)) for key in batch]
-        self._keywords.put(rows, [entry.terms + entry.notes_terms for entry in batch.values()])
-        self._vectors.put(rows, [entry.vector for entry in batch.values()])
-        self._times.update({e.key: [(e.said_at, e.said_at + 1), *e.happened] for e in batch.values()})
+        self._latest = None
+        rows = self._catalog.put(batch)
+        self._keywords.put(rows, [entry.terms + entry.notes_terms for entry in batch])
+        self._timeline.put(rows, [entry.said_at for entry in batch], [entry.happened for entry in batch])
+        self._vectors.put(rows, [entry.vector for entry in batch])
+        self._notes_vectors.put(rows, [entry.notes_vector for entry in batch])
+        self._shelve([entry.key for entry in batch])
 
     def drop(self, keys: Iterable[int]) -> None:
-        for key in keys:
-            if self._times.pop(key, None):
-                self._keywords.drop(self._rows[key])
-                self._vectors.drop(self._rows[key])
+        rows = self._catalog.drop(keys)
+        if not rows:
+            return
+        self._latest = None
+        self._timeline.drop(rows)
+        for row in rows:
+            for index in (self._keywords, self._vectors, self._notes_vectors):
+                index.drop(row)
 
     def by_words(self, query: Query) -> Ranking:
-        scores = self._keywords.scores(dict.fromkeys(map(words.term_id, query.terms), 1.0), len(self._keys))
-        rows = best(scores, DEPTH)
-        return {"keys": [self._keys[row] for row in rows], "scores": scores[rows].tolist()}
+        return self._ranking(self._search(query).by_words())
 
     def by_meaning(
         self,
@@ -57,25 +67,63 @@ class DiaryIndex:
         *,
         emotions: Sequence[float] | None = None,
         strategy: Strategy = DEFAULT_STRATEGY,
+        background: Floats | None = None,
+        floor: float | None = None,
     ) -> Ranking:
-        if vector is None or not query.terms:
-            return {"keys": [], "scores": []}
-        rows, scores = self._vectors.nearest(vector, DEPTH)
-        near = scores > 0.4
-        return {"keys": [self._keys[row] for row in rows[near]], "scores": scores[near].tolist()}
+        """`background` holds the vectors of `background.SENTENCES`. A cosine under `floor` is no match."""
+        if vector is None:
+            return self._ranking(NOTHING)
+        rows, scores, evidence = self._search(query).by_meaning(
+            vector, measure(vector, background), self.heat.gains(), -np.inf if floor is None else floor
+        )
+        if emotions and strategy != "semantic":
+            order = reorder(strategy, scores, self._catalog.emotions[rows], emotions)
+            rows, scores = rows[order], scores[order]
+        if self.tree:
+            order = self.tree.arrange(self._catalog.keys[rows].tolist())
+            rows, scores = rows[order], scores[order]
+        return self._ranking(Scored(rows, scores, evidence))
 
     def by_time(self, query: Query) -> Ranking:
-        spans = [(span.start.timestamp(), span.end.timestamp()) for span in query.spans if query.asks]
-        keys = [
-            key
-            for key, times in (self._times.items() if spans else ())
-            if any(start < until and since < end for start, end in times for since, until in spans)
-        ][:DEPTH]
-        return {"keys": keys, "scores": [1.0] * len(keys)}
+        return self._ranking(self._search(query).by_time())
 
     def fuse(
         self, query: Query, rankings: Mapping[str, Ranking], *, limit: int, first: Sequence[int] = ()
     ) -> list[Hit]:
-        routes = {"alias": first} | {route: ranking["keys"] for route, ranking in rankings.items()}
-        hits = sorted(fuse_ranks(routes), key=lambda hit: "alias" not in hit.routes)
-        return [hit for hit in hits if hit.key in self._times and hit.key not in query.skip][:limit]
+        """Best first, and empty when nothing is relevant. The keys in `first` lead, relevant or not."""
+        return self._search(query).fuse(rankings, limit, first)
+
+    def vectors(self) -> tuple[list[int], Floats]:
+        """The keys that have a vector, and a copy of those vectors: what a `TopicTree` grows from."""
+        rows = self._embedded(self._catalog.row_of)
+        return self._catalog.keys[rows].tolist(), self._vectors.vectors(rows)
+
+    def plant(self, tree: TopicTree) -> None:
+        """Use a tree from now on, adding what arrived while it grew."""
+        self.tree = tree
+        self._shelve(self._catalog.row_of)
+
+    def _shelve(self, keys: Iterable[int]) -> None:
+        if tree := self.tree:
+            rows = self._embedded(key for key in keys if key not in tree.shelves)
+            for key, vector in zip(
+                self._catalog.keys[rows].tolist(), self._vectors.vectors(rows), strict=True
+            ):
+                tree.add(key, vector)
+
+    def _embedded(self, keys: Iterable[int]) -> Rows:
+        return self._vectors.having(self._catalog.rows(keys))
+
+    def _search(self, query: Query) -> Search:
+        if not self._latest or self._latest.query != query:
+            self._latest = Search(query, self._indexes)
+        return self._latest
+
+    def _ranking(self, scored: Scored) -> Ranking:
+        ranking: Ranking = {
+            "keys": self._catalog.keys[scored.rows].tolist(),
+            "scores": scored.scores.astype(float).round(3).tolist(),
+        }
+        if scored.evidence is not None:
+            ranking["evidence"] = round(scored.evidence, 3)
+        return ranking

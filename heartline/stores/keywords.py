@@ -2,7 +2,10 @@
 
 import math
 from array import array
-from collections.abc import Mapping, Sequence
+from bisect import bisect_right
+from collections.abc import Collection, Iterable, Sequence
+from itertools import accumulate
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,7 +13,28 @@ from heartline.recall.records import Floats, Rows
 from heartline.stores.arrays import with_room
 
 K1 = 1.2  # how soon repeating a term stops counting
-B = 0.4  # how much a long message is marked down
+B = 0.3  # how much a long message is marked down
+# Past this much work, a query does without its commonest terms, which weigh least.
+MOST_POSTINGS = 60_000
+
+
+class Matches(NamedTuple):
+    totals: Floats  # by row
+    # One item for each row that holds each term, term after term.
+    rows: Rows
+    scores: Floats
+    term_ends: Rows
+
+    def by_term(self, rows: Rows) -> Floats:
+        """A table of the given rows' scores, with a column for each term."""
+        wanted = np.zeros(len(self.totals), bool)
+        wanted[rows] = True
+        places = np.empty(len(self.totals), np.intp)
+        places[rows] = np.arange(len(rows))
+        items = np.flatnonzero(wanted[self.rows])
+        table = np.zeros((len(rows), len(self.term_ends)), np.float32)
+        table[places[self.rows[items]], np.searchsorted(self.term_ends, items, "right")] = self.scores[items]
+        return table
 
 
 class KeywordIndex:
@@ -19,6 +43,7 @@ class KeywordIndex:
         self._postings: dict[int, array[int]] = {}
         self._packed: dict[int, bytes] = {}
         self._lengths = np.zeros(0, np.float32)
+        self._distinct = np.zeros(0, np.int32)
         self._total_length = 0
 
     @property
@@ -39,6 +64,9 @@ class KeywordIndex:
         terms = np.frombuffer(b"".join(packed), "<u4").astype(np.uint64)
         owners = np.repeat(np.array(rows, np.uint64), lengths)
         pairs, counts = np.unique(terms << np.uint64(32) | owners, return_counts=True)
+        self._distinct = with_room(self._distinct, max(rows) + 1)
+        self._distinct[rows] = 0
+        np.add.at(self._distinct, pairs.astype(np.int32), np.int32(1))
         ids, sizes = np.unique(pairs >> np.uint64(32), return_counts=True)
         postings = np.column_stack([pairs.astype(np.int32), counts.astype(np.int32)]).tobytes()
         start = 0
@@ -69,15 +97,31 @@ class KeywordIndex:
         count = self.count(term)
         return math.log(1 + (len(self._packed) - count + 0.5) / (count + 0.5))
 
+    def lengths(self, rows: Rows) -> Floats:
+        return self._lengths[rows]
+
     def terms_of(self, row: int) -> frozenset[int]:
         return frozenset(np.frombuffer(self._packed[row], "<u4").tolist())
 
-    def scores(self, weights: Mapping[int, float], size: int) -> Floats:
-        """The BM25 score of each of `size` rows, for term ids with a weight each."""
-        scores = np.zeros(size, np.float32)
-        for term in weights.keys() & self._postings.keys():
-            rows = self.rows_with(term)
-            counts = np.frombuffer(self._postings[term], np.int32)[1::2].astype(np.float32)
-            damping = self._lengths[rows] * (K1 * B * len(self._packed) / self._total_length) + K1 * (1 - B)
-            scores[rows] += weights[term] * self.rarity(term) * (K1 + 1) * counts / (counts + damping)
-        return scores
+    def overlap(self, terms: Collection[int], size: int) -> tuple[Rows, Rows]:
+        """For each of `size` rows: how many of the terms it holds, and its terms and these added up."""
+        rows = np.frombuffer(b"".join(self._postings[term] for term in terms), np.int32)[::2]
+        return np.bincount(rows, minlength=size), self._distinct[:size] + len(terms)
+
+    def match(self, terms: Iterable[int], size: int) -> Matches:
+        """The BM25 score of each of `size` rows for each of the term ids."""
+        known = sorted(
+            (term for term in set(terms) if term in self._postings), key=lambda term: (self.count(term), term)
+        )
+        sizes = [self.count(term) for term in known]
+        kept = max(1, bisect_right(list(accumulate(sizes)), MOST_POSTINGS))
+        known, sizes = known[:kept], sizes[:kept]
+        postings = np.frombuffer(b"".join(self._postings[term] for term in known), np.int32)
+        rows, counts = postings[::2].astype(np.intp), postings[1::2].astype(np.float32)
+        damping = self._lengths[rows] * (K1 * B * len(self._packed) / max(self._total_length, 1)) + K1 * (
+            1 - B
+        )
+        weights = np.array([(K1 + 1) * self.rarity(term) for term in known], np.float32)
+        scores = np.repeat(weights, sizes) * counts / (counts + damping)
+        totals = np.bincount(rows, scores, size).astype(float, copy=False)
+        return Matches(totals, rows, scores, np.cumsum(sizes))

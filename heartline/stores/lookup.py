@@ -1,36 +1,90 @@
-"""Search in a small set of texts, such as facts or a character's own past."""
+"""Search in a small set of texts that stand alone, such as facts or a character's own past."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
 
 import numpy as np
 
 from heartline import words
-from heartline.recall.fusion import fuse_ranks
+from heartline.recall import DEFAULT_STRATEGY, Strategy, fusion, parse_query
+from heartline.recall import gate as rules
+from heartline.recall.background import measure
 from heartline.recall.records import Floats
+from heartline.recall.strategies import SHORTLIST, UNFELT, reorder
 from heartline.stores.arrays import best
 from heartline.stores.keywords import KeywordIndex
 from heartline.stores.vectors import VectorIndex
 
+# Here each text passes the gate on its own, so a long message must not let them all through.
+LOWEST_BAR = 0.1
+# Time words are only taken out of the subject, so any clock will do.
+_ANY_TIME = datetime(2000, 1, 1, 12, tzinfo=UTC)
+
 
 class Lookup:
     def __init__(self) -> None:
-        self._rows: dict[int, int] = {}
+        self._row_of: dict[int, int] = {}
+        self._items: dict[int, tuple[int, str, Sequence[float]]] = {}  # by row: key, text, emotions
         self._keywords = KeywordIndex()
         self._vectors = VectorIndex()
 
-    def put(self, key: int, text: str, vector: Floats | None) -> None:
-        row = self._rows.setdefault(key, len(self._rows))
+    def put(
+        self, key: int, text: str, vector: Floats | None, emotions: Sequence[float] | None = None
+    ) -> None:
+        row = self._row_of.setdefault(key, len(self._row_of))
+        self._items[row] = key, text, emotions or UNFELT
         self._keywords.put([row], [words.pack(text)])
         self._vectors.put([row], [None if vector is None else vector.astype(np.float16).tobytes()])
 
     def drop(self, key: int) -> None:
-        if key in self._rows:
-            self._keywords.drop(self._rows[key])
-            self._vectors.drop(self._rows[key])
+        row = self._row_of.get(key, -1)
+        if self._items.pop(row, None):
+            self._keywords.drop(row)
+            self._vectors.drop(row)
 
-    def search(self, text: str, vector: Floats | None, limit: int, *, gate: bool = True) -> list[int]:
-        weights = dict.fromkeys(map(words.term_id, words.terms(text)), 1.0)
-        rankings = {"bm25": best(self._keywords.scores(weights, len(self._rows)), limit).tolist()}
+    def search(
+        self,
+        text: str,
+        vector: Floats | None,
+        limit: int,
+        *,
+        gate: bool = True,
+        background: Floats | None = None,
+        emotions: Sequence[float] | None = None,
+        strategy: Strategy = DEFAULT_STRATEGY,
+    ) -> list[int]:
+        """Keys, best first. Without the gate, the nearest come back however far they are."""
+        if not self._items:
+            return []
+        query = parse_query(text, _ANY_TIME)
+        if gate and not query.subject:
+            return []
+        depth = max(limit, SHORTLIST)
+        terms = (words.term_id(term) for word in query.subject for term in words.word_terms(word))
+        routes = {"bm25": best(self._keywords.match(terms, len(self._row_of)).totals, depth).tolist()}
+        meaning: dict[int, float] = {}
         if vector is not None:
-            rows, scores = self._vectors.nearest(vector, limit)
-            rankings["vector"] = (rows[scores > 0.4] if gate else rows).tolist()
-        keys = list(self._rows)
-        return [keys[hit.key] for hit in fuse_ranks(rankings)[:limit]]
+            rows, cosines = self._vectors.nearest(vector, depth)
+            yardstick = measure(vector, background)
+            meaning = {
+                row: rules.meaning_evidence(cosine, yardstick)
+                for row, cosine in zip(rows.tolist(), cosines.tolist(), strict=True)
+            }
+            if emotions and meaning:
+                rows = rows[
+                    reorder(strategy, cosines, np.array([self._items[row][2] for row in meaning]), emotions)
+                ]
+            routes["vector"] = rows.tolist()
+        found = [
+            hit.key for hit in fusion.fuse_ranks(routes, fusion.route_weights(len(query.subject)), fusion.K)
+        ]
+        if gate:
+            needed = max(rules.bar(query, len(self._items)), LOWEST_BAR)
+            shared = {
+                row: rules.word_evidence(query.subject, self._items[row][1], self._keywords.terms_of(row))
+                for row in routes["bm25"]
+            }
+            found = [
+                row for row in found if rules.is_open(query, needed, shared.get(row, 0), meaning.get(row))
+            ]
+        return [self._items[row][0] for row in found[:limit]]

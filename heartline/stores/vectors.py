@@ -55,12 +55,31 @@ class VectorIndex:
         self._faiss.codes.resize(self._count * self._faiss.code_size)
         self._faiss.ntotal = self._count
 
-    def nearest(self, vector: Floats, count: int) -> tuple[Rows, Floats]:
+    def nearest(self, vector: Floats, count: int, among: Rows | None = None) -> tuple[Rows, Floats]:
+        """Rows and their cosines, best first. A vector of another width matches nothing."""
         if len(vector) != self.width or not self._count:
             return np.zeros(0, np.intp), np.zeros(0, np.float32)
-        scores, slots = self._faiss.search(vector[None].astype(np.float32), min(count, self._count))
+        import faiss
+
+        parameters = None
+        if among is not None:
+            allowed = np.zeros(self._count, bool)
+            allowed[self._slots[self.having(among)]] = True
+            bitmap = np.packbits(allowed, bitorder="little")
+            # FAISS's type stubs lack the keyword and the one-argument form that its wrappers add.
+            parameters = faiss.SearchParameters(sel=faiss.IDSelectorBitmap(bitmap))  # type: ignore[call-arg, arg-type]
+        query = vector[None].astype(np.float32)
+        scores, slots = self._faiss.search(query, min(count, self._count), params=parameters)
         found = slots[0] >= 0
         return self._rows[slots[0][found]], scores[0][found]
+
+    def having(self, rows: Rows) -> Rows:
+        """Those of the rows that have a vector."""
+        return rows[self._slots[rows] >= 0]
+
+    def vectors(self, rows: Rows) -> Floats:
+        """A copy, in float16, for rows that have one."""
+        return self._codes()[self._slots[rows]] if len(rows) else np.zeros((0, self.width), np.float16)
 
     def _start(self, width: int) -> None:
         import faiss
