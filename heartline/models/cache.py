@@ -1,14 +1,20 @@
 """The cache folder: downloads from the model hub, and files that are made once."""
 
 import hashlib
+import os
 import re
 import shutil
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 from heartline.errors import ModelError
+
+if TYPE_CHECKING:
+    from huggingface_hub import HfApi
+
+_HUB_SECONDS = 15
 
 
 class DownloadError(ModelError):
@@ -51,28 +57,32 @@ def make_once(target: Path, make: Callable[[Path, Path], None]) -> Path:
 
 def download(repo: str, names: Sequence[str], folder: Path, *, optional: Sequence[str] = ()) -> Path:
     """Fetch files of a hub repository into `folder`, with a progress bar for each large one."""
+    from huggingface_hub import hf_hub_url
+    from huggingface_hub.errors import RemoteEntryNotFoundError
+
     with _hub(repo) as hub:
+        # Fails at once when offline, where a download would first retry for half a minute.
+        hub.get_hf_file_metadata(url=hf_hub_url(repo, names[0], endpoint=hub.endpoint), timeout=_HUB_SECONDS)
         for name in names:
             hub.hf_hub_download(repo, name, local_dir=folder)
         for name in optional:
-            with suppress(hub.errors.RemoteEntryNotFoundError):
+            with suppress(RemoteEntryNotFoundError):
                 hub.hf_hub_download(repo, name, local_dir=folder)
     return folder
 
 
 def list_files(repo: str) -> list[str]:
     with _hub(repo) as hub:
-        return [file.rfilename for file in hub.model_info(repo, timeout=30).siblings or ()]
+        return [file.rfilename for file in hub.model_info(repo, timeout=_HUB_SECONDS).siblings or ()]
 
 
 @contextmanager
-def _hub(repo: str) -> Iterator[Any]:
-    import huggingface_hub.constants
-    import huggingface_hub.errors
+def _hub(repo: str) -> Iterator["HfApi"]:
+    from huggingface_hub import HfApi, constants
 
-    huggingface_hub.constants.HF_HUB_DISABLE_TELEMETRY = True
+    constants.HF_HUB_DISABLE_TELEMETRY = True
     try:
-        yield huggingface_hub
+        yield HfApi(endpoint=os.environ.get("HF_ENDPOINT", "").rstrip("/") or None)
     except Exception as error:
         if isinstance(error, OSError) and error.errno and not isinstance(error, ConnectionError):
             raise  # The disk's fault, which `make_once` reports.

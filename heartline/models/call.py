@@ -48,7 +48,7 @@ class Call:
             self._usage = usage if self.source.usage_is_total else add_usage(self._usage, usage)
         text = self._filter.feed(text) if self._filter else text
         self._on_piece(text)
-        return ChatGenerationChunk(message=AIMessageChunk(text)) if text else None
+        return ChatGenerationChunk(message=AIMessageChunk(content=text)) if text else None
 
     def finish(self) -> ChatGenerationChunk:
         rest = self._filter.feed("", last=True) if self._filter else ""
@@ -57,7 +57,7 @@ class Call:
             self._on_piece(rest)
         metadata = {k: v for k, v in self._metadata.items() if k in ("finish_reason", "model_name")}
         last = AIMessageChunk(
-            rest, usage_metadata=self._usage, response_metadata=metadata, chunk_position="last"
+            content=rest, usage_metadata=self._usage, response_metadata=metadata, chunk_position="last"
         )
         return ChatGenerationChunk(message=last)
 

@@ -2,17 +2,23 @@
 
 import json
 import os
-from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 import ctranslate2
 import numpy as np
 from tokenizers import Tokenizer
 
-# CTranslate2 takes batches in order of arrival, so a new message waits for at most one batch
-# of a bulk job. Larger batches are no faster on a CPU.
+from heartline.errors import ModelError
+
+T = TypeVar("T")
+
 _BATCH_TOKENS = 384
+_LANES = min(4, os.cpu_count() or 1)
 
 
 class Encoder:
@@ -21,10 +27,17 @@ class Encoder:
     def __init__(self, folder: Path) -> None:
         sentence = json.loads((folder / "sentence.json").read_bytes())
         self._pooling: str = sentence["pooling"]
-        threads = min(4, os.cpu_count() or 1)
-        with ThreadPoolExecutor(1) as pool:
-            model = pool.submit(ctranslate2.Encoder, str(folder), compute_type="auto", intra_threads=threads)
-            self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
+        # One thread a batch: OpenMP teams spin, and are 30 times slower when a core is busy.
+        # The spare lane serves a new message during a bulk job. Python also waits for a pool at
+        # exit, whereas a daemon thread caught inside CTranslate2 aborts the process.
+        lanes = _LANES + 1
+        self._workers = ThreadPoolExecutor(lanes, thread_name_prefix="heartline-encoder")
+        model = self._submit(
+            lambda: ctranslate2.Encoder(
+                str(folder), compute_type="auto", intra_threads=1, inter_threads=lanes
+            )
+        )
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
         self._model = model.result()
         self._opening, self._closing = self._tokenizer.encode("", padding=None).ids
         self._piece_tokens: int = sentence["window"] - 2
@@ -33,11 +46,30 @@ class Encoder:
         pieces = [(row, ids) for row, text in enumerate(texts) for ids in self._pieces(text)]
         pieces.sort(key=lambda piece: len(piece[1]))
         sums: dict[int, np.ndarray] = {}
-        for batch in _batches(pieces):
-            output = self._model.forward_batch([ids for _, ids in batch])
-            for (row, ids), states in zip(batch, np.asarray(output.last_hidden_state), strict=True):
-                sums[row] = sums.get(row, 0) + self._pool(states[: len(ids)]) * len(ids)
+        for (row, ids), vector in zip(
+            pieces, self._vectors(_batches([ids for _, ids in pieces])), strict=True
+        ):
+            sums[row] = sums.get(row, 0) + vector * len(ids)
         return np.stack([sums[row] for row in range(len(texts))])
+
+    def _vectors(self, batches: Iterator[list[list[int]]]) -> Iterator[np.ndarray]:
+        running: deque[Future[list[np.ndarray]]] = deque()
+        for batch in batches:
+            if len(running) == _LANES:
+                yield from running.popleft().result()
+            running.append(self._submit(partial(self._forward, batch)))
+        for future in running:
+            yield from future.result()
+
+    def _submit(self, job: Callable[[], T]) -> Future[T]:
+        try:
+            return self._workers.submit(job)
+        except RuntimeError as error:
+            raise ModelError("The embedder has stopped, because Python is exiting.") from error
+
+    def _forward(self, batch: list[list[int]]) -> list[np.ndarray]:
+        states = np.asarray(self._model.forward_batch(batch).last_hidden_state)
+        return [self._pool(padded[: len(ids)]) for ids, padded in zip(batch, states, strict=True)]
 
     def _pieces(self, text: str) -> Iterator[list[int]]:
         encoding = self._tokenizer.encode(text, add_special_tokens=False, padding=None, truncation=None)
@@ -52,10 +84,10 @@ class Encoder:
         return np.asarray(states.max(axis=0) if self._pooling == "max" else states.mean(axis=0))
 
 
-def _batches(pieces: list[tuple[int, list[int]]]) -> Iterator[list[tuple[int, list[int]]]]:
+def _batches(pieces: list[list[int]]) -> Iterator[list[list[int]]]:
     """Runs of pieces, which come shortest first, that fit the token budget once padded."""
     start = 0
-    for end, (_, ids) in enumerate(pieces):
+    for end, ids in enumerate(pieces):
         if end > start and (end - start + 1) * len(ids) > _BATCH_TOKENS:
             yield pieces[start:end]
             start = end

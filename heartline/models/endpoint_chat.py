@@ -4,7 +4,7 @@ import asyncio
 import re
 import threading
 import time
-from collections.abc import AsyncGenerator, Generator, Iterator
+from collections.abc import AsyncGenerator, Generator, Iterator, Sequence
 from contextlib import aclosing
 from typing import TYPE_CHECKING, Any
 
@@ -23,6 +23,8 @@ _CALLED = {
     "reasoning_effort": r"reasoning|think",
     "stream_options": r"stream_options|include_usage",
 }
+
+_CONTROL_TOKEN = re.compile(r"<(?=[|｜][^\s<>]{1,40}>|(?:start|end)_of_turn>|/?s>)|\[(?=/?INST\])")
 
 
 class EndpointModel(Source):
@@ -68,7 +70,7 @@ class EndpointModel(Source):
         attempts = self._attempts(request)
         while True:
             try:
-                chunks: Any = client._astream(list(request.messages), extra_body=attempts.fields)
+                chunks: Any = client._astream(_as_text(request.messages), extra_body=attempts.fields)
                 async with aclosing(chunks):
                     async for chunk in chunks:
                         attempts.heard(chunk.message)
@@ -81,7 +83,7 @@ class EndpointModel(Source):
         return request.schema is None or self.endpoint.provider.stream_json
 
     def _send(self, client: "ChatOpenAI", request: Request, fields: dict[str, Any]) -> Iterator[BaseMessage]:
-        messages = list(request.messages)
+        messages = _as_text(request.messages)
         if self._streams(request):
             return (message_of(chunk) for chunk in client._stream(messages, extra_body=fields))
         return map(message_of, client._generate(messages, extra_body=fields).generations[:1])
@@ -137,6 +139,16 @@ class EndpointModel(Source):
             "http_async_client": async_http_client(url, key, timeout),
         }
         return ChatOpenAI(**options)
+
+
+def _as_text(messages: Sequence[BaseMessage]) -> list[BaseMessage]:
+    """Servers read `<|im_end|>` and its kin as the end of a turn; a zero-width space keeps it text."""
+    return [
+        message.model_copy(update={"content": _CONTROL_TOKEN.sub("\\g<0>\u200b", message.text)})
+        if _CONTROL_TOKEN.search(message.text)
+        else message
+        for message in messages
+    ]
 
 
 class _Attempts:

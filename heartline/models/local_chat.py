@@ -16,7 +16,7 @@ from langchain_core.messages import BaseMessage
 
 from heartline.errors import ModelError
 from heartline.models.cache import DownloadError
-from heartline.models.endpoint import Endpoint
+from heartline.models.endpoint import Endpoint, one_line
 from heartline.models.endpoint_chat import EndpointModel
 from heartline.models.gguf_files import DEFAULT_MODEL, TINY_MODEL, find_gguf
 from heartline.models.providers import PROVIDERS
@@ -129,7 +129,10 @@ class LocalModel(Source):
 def _serve(file: Path, key: str, context: int) -> Any:
     # Threads that spin while they wait halve the speed as soon as one core is busy.
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
-    import xllamacpp
+    try:
+        import xllamacpp
+    except ImportError as error:
+        raise ModelError(f"llama.cpp cannot start on this machine: {one_line(error)}.") from error
 
     params = xllamacpp.CommonParams()
     params.model.path = str(file)
