@@ -18,7 +18,7 @@ from heartline.models.mood_words import DATA
 
 _SHARPNESS = 3.0  # How fast an example's say falls with its distance.
 # Sentiment is smoothed so that it carries over to text unlike the examples; the rest needs detail.
-_SENTIMENT_RIDGE = 5.0
+_SENTIMENT_RIDGE = 8.0
 _DETAIL_RIDGE = 0.5
 _SCALES = np.linspace(0, 20, 81)
 

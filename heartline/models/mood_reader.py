@@ -23,12 +23,14 @@ _PROFILES = np.array(
 _NO_GUESS = Guess(np.zeros(len(SENTIMENTS)), np.zeros(len(KINDS)), np.zeros(len(TARGETS)))
 _HOSTILE = ("insult", "anger", "disgust")
 _HURT = ("sadness", "fear", "danger")
+_GLAD = ("joy", "hope")
 _WARM = ("praise", "affection", "thanks", "teasing", "apology")
 
 _CUE_LOGITS = 2.5  # What one strong word is worth beside the head's logits.
 _HEAD_LIMIT = 3.0  # The head alone is never surer than this, so that clear words can outvote it.
 # Positive, negative, neutral. Cheering at someone's pain is the worst mistake, and doing nothing the least.
 _LEANING = np.array([-0.3, 0.0, 0.1])
+_SURE = 0.55  # A sentiment less likely than this is read as neutral.
 _CLEAR = 0.33  # Weaker than this, a negative message is distress only if it is surely pain.
 _PLAIN = 0.9  # A cue of this weight with a clear target needs no second opinion.
 
@@ -61,6 +63,7 @@ class MoodReader:
 
 
 def _judge(cues: Cues, head: Guess) -> Reading:
+    """Danger comes first, then what is plainly said to her, then the balance of all the evidence."""
     evidence = np.zeros(len(KINDS))
     for cue in cues.found:
         evidence[_NAMES.index(cue.kind)] += cue.weight
@@ -68,62 +71,99 @@ def _judge(cues: Cues, head: Guess) -> Reading:
     kinds = _softmax(head.kind + _CUE_LOGITS * np.sqrt(evidence))
     sentiment, strength = _sentiment(cues, head, evidence)
 
-    if cues.danger or (sentiment != "positive" and not cues.request and _share(kinds, ["danger"]) > 0.5):
+    doubt = cues.request or sentiment != "negative" or "insult" in _said_to_her(cues)
+    if cues.danger or _share(kinds, ["danger"]) > (0.8 if doubt else 0.5):
         return _reading(_only("danger"), "user", 1.0, distress=True)
-    plain = [cue for cue in cues.found if cue.weight >= _PLAIN]
-    to_her = {cue.kind for cue in plain if cue.target == "character"}
-    hurt = [cue.kind for cue in plain if cue.kind in _HURT and cue.target in ("user", None)]
-    if to_her and not hurt and "user" in cues.people and _share(_softmax(head.kind), _HURT) > 0.75:
-        hurt = ["sadness"]
-    if hurt and to_her:  # Pain outranks whatever is said to her in the same breath.
-        return _reading(_only(hurt[0]), "user", 0.75, distress=True)
-    for kind in ("apology", "teasing", *_HOSTILE, *_WARM):
-        if kind in to_her:
-            force = min(1.0, 0.7 * float(evidence[_NAMES.index(kind)]) ** 0.5)
-            return _reading(_only(kind), "character", min(1.0, force + 0.2) if kind in _HOSTILE else force)
-
-    if sentiment == "negative" and not hurt and _is_hostile(cues, head, kinds):
-        return _reading(_among(kinds, _HOSTILE), "character", 0.8)
-    if sentiment == "neutral":
-        surprised = _share(kinds, ["surprise"]) > 0.5
-        reading = _reading(_only("surprise" if surprised else "neutral"), "other", 0.6 * surprised)
-        intention = "request" if cues.request else "question" if cues.question else reading.intention
-        return reading.model_copy(update={"intention": intention, "intensity": 1.0})
-    kinds = _among(kinds, [name for name in KINDS if KINDS[name].sentiment == sentiment and name != "danger"])
-    targets = dict(zip(TARGETS, _softmax(head.target), strict=True))
+    if plain := _plain_reading(cues, head, evidence, sentiment):
+        return plain
+    targets = dict(zip(TARGETS, _softmax(head.target).tolist(), strict=True))
+    if sentiment == "negative":
+        return _negative(cues, _among(kinds, _HOSTILE + _HURT), targets, strength)
     if sentiment == "positive":
-        if _share(kinds, _WARM) > 0.5 and ("character" in cues.people or targets["character"] > 0.5):
-            return _reading(_among(kinds, _WARM), "character", strength)
-        own = "user" in cues.people or targets["user"] > targets["other"]
-        return _reading(_among(kinds, ["joy", "hope"]), "user" if own else "other", strength)
-    pain = _share(kinds, _HURT)
-    if hurt or (pain > 0.4 and not _blames_others(cues, _PLAIN)):
-        own = "user" in cues.people or not cues.people or targets["other"] < 0.7
-        distress = own and (strength >= _CLEAR or pain > 0.7)
-        return _reading(_among(kinds, _HURT), "user" if own else "other", strength, distress)
-    return _reading(_among(kinds, ["anger", "disgust"]), "other", strength)
+        return _positive(cues, _among(kinds, _WARM + _GLAD), targets, strength)
+    hurt = _names_own_pain(cues) or _share(kinds, _HURT) > 0.5
+    if not hurt and _share(kinds, ["insult"]) > 0.6 and _is_attack(cues, kinds, targets["character"]):
+        return _reading(_only("insult"), "character", 0.7)  # Scorn in mild words.
+    if hurt and "user" in cues.people and not cues.request and (cues.found or not cues.question):
+        # Pain that is told flatly, or mixed with cheer, still gets care.
+        return _reading(_among(kinds, ["sadness", "fear"]), "user", _CLEAR, distress=True)
+    return _neutral(cues, kinds)
 
 
 def _sentiment(cues: Cues, head: Guess, evidence: np.ndarray) -> tuple[Sentiment, float]:
     """The likeliest sentiment, and its strength from 0 to 1."""
     words = np.sqrt(_KINDS_IN @ evidence)
     logits = _HEAD_LIMIT * np.tanh(head.sentiment / _HEAD_LIMIT) + _CUE_LOGITS * words + _LEANING
-    logits[SENTIMENTS.index("neutral")] += 2 * cues.request - cues.exclaimed
+    plain_question = cues.question and not cues.found and cues.people != {"character"}
+    logits += [-cues.question, 0, 2 * cues.request + plain_question - cues.exclaimed]
     chances = _softmax(logits)
     best = int(chances.argmax())
-    if chances[best] < 0.5:
+    if chances[best] < _SURE:
         return "neutral", 0.0
     return SENTIMENTS[best], min(1.0, float(0.5 * chances[best] + 0.2 * words[best] + 0.05 * cues.exclaimed))
 
 
-def _is_hostile(cues: Cues, head: Guess, kinds: np.ndarray) -> bool:
-    """Whether a negative message with no plain insult is an attack on her all the same."""
+def _said_to_her(cues: Cues) -> set[str]:
+    return {cue.kind for cue in cues.found if cue.weight >= _PLAIN and cue.target == "character"}
+
+
+def _names_own_pain(cues: Cues) -> bool:
+    return any(c.kind in _HURT and c.weight >= _PLAIN and c.target in ("user", None) for c in cues.found)
+
+
+def _plain_reading(cues: Cues, head: Guess, evidence: np.ndarray, sentiment: Sentiment) -> Reading | None:
+    said = _said_to_her(cues)
+    kind = next((kind for kind in ("apology", "teasing", *_HOSTILE, *_WARM) if kind in said), None)
+    if kind is None:
+        return None
+    # Pain outranks whatever is said to her in the same breath.
+    hinted = kind in _HOSTILE and any(cue.kind in _HURT and cue.target == "user" for cue in cues.found)
+    if (
+        hinted
+        or _names_own_pain(cues)
+        or ("user" in cues.people and _share(_softmax(head.kind), _HURT) > 0.75)
+    ):
+        return _reading(_only("sadness"), "user", 0.75, distress=True)
+    if kind in _WARM and sentiment != "positive" and not cues.brief:
+        return None  # A polite word in a long complaint.
+    strength = 0.7 * float(evidence[_NAMES.index(kind)]) ** 0.5 + 0.2 * (kind in _HOSTILE)
+    return _reading(_only(kind), "character", min(1.0, strength))
+
+
+def _negative(cues: Cues, kinds: np.ndarray, targets: dict[Target, float], strength: float) -> Reading:
+    pain = _share(kinds, _HURT)
+    if not _names_own_pain(cues):
+        if _is_attack(cues, kinds, targets["character"]):
+            return _reading(_among(kinds, _HOSTILE), "character", 0.8)
+        if pain <= 0.4 or _blames_others(cues, _PLAIN):
+            return _reading(_among(kinds, ["anger", "disgust"]), "other", strength)
+    own = "user" in cues.people or not cues.people or targets["other"] < 0.85
+    distress = own and (strength >= _CLEAR or pain > 0.7)
+    return _reading(_among(kinds, ["sadness", "fear"]), "user" if own else "other", strength, distress)
+
+
+def _positive(cues: Cues, kinds: np.ndarray, targets: dict[Target, float], strength: float) -> Reading:
+    if _share(kinds, _WARM) > 0.5 and ("character" in cues.people or targets["character"] > 0.5):
+        return _reading(_among(kinds, _WARM), "character", strength)
+    own = "user" in cues.people or targets["user"] > targets["other"]
+    return _reading(_among(kinds, _GLAD), "user" if own else "other", strength)
+
+
+def _neutral(cues: Cues, kinds: np.ndarray) -> Reading:
+    if _share(kinds, ["surprise"]) > 0.5:
+        return _reading(_only("surprise"), "other", 0.5)
+    return Reading(intention="question" if cues.question else "request" if cues.request else "chat")
+
+
+def _is_attack(cues: Cues, kinds: np.ndarray, at_her: float) -> bool:
+    """Whether a negative message with no plain insult is aimed at her all the same."""
     if cues.reported or cues.request or _blames_others(cues):
         return False
-    at_her = _softmax(head.target)[TARGETS.index("character")]
     if "character" in cues.people:
-        return bool(at_her > 0.4 and _share(kinds, _HOSTILE) > _share(kinds, _HURT))
-    return bool(not cues.people and at_her > 0.6 and _share(kinds, ["insult"]) > 0.5)
+        return at_her > 0.4 and _share(kinds, _HOSTILE) > 0.5
+    if cues.people or any(cue.kind == "insult" for cue in cues.found):
+        return False  # "Failed again. Useless." may well be the user's own verdict on themselves.
+    return at_her > 0.6 and _share(kinds, ["insult"]) > 0.5
 
 
 def _blames_others(cues: Cues, weight: float = 0) -> bool:

@@ -25,9 +25,10 @@ _EMOTICONS = {":)": "😊", ":-)": "😊", ":(": "😞", ":-(": "😞", "<3": "�
 _WEIGHTS = {"strong": 1.0, "mild": 0.45, "grammar": 0.0}
 _PEOPLE: dict[str, Target] = {"you": "character", "me": "user", "other": "other"}
 _KIND_OF = {"dislike": "anger", "nuisance": "anger", "abuse": "insult", "fondness": "affection"}
-_PLEASANT = {"joy", "praise", "fondness", "affection", "hope"}
+_PLEASANT = {"joy", "praise", "fondness", "hope"}
 _DESCRIBING = {"insult", "nuisance", "disgust", "praise"}
 _FOR_THE_LISTENER = {"affection", "thanks", "apology", "teasing"}
+_BRIEF = 14
 _SUBJECT_REACH = 4  # Unlisted words that may stand between a person and what is said of them.
 _NEGATION_REACH = 1  # Unlisted words that may stand between a negator and what it negates.
 
@@ -52,6 +53,7 @@ class Cues:
     question: bool
     request: bool  # It asks for something, or about her, and any feeling in it is only the topic.
     exclaimed: bool
+    brief: bool  # About one sentence of chat.
 
 
 _UNLISTED = Word("unlisted")
@@ -59,7 +61,7 @@ _UNLISTED = Word("unlisted")
 
 class _Lexicon:
     def __init__(self) -> None:
-        files = [tomllib.loads(path.read_text("utf-8")) for path in sorted(DATA.glob("words.*.toml"))]
+        files = [tomllib.loads((DATA / f"words.{name}.toml").read_text("utf-8")) for name in ("en", "zh")]
         self.entries = {
             tuple(_TOKEN.findall(form)): Word(role, weight)
             for file in files
@@ -69,10 +71,11 @@ class _Lexicon:
             for form in _inflections(entry)
         }
         self.prefixes = {entry[:size] for entry in self.entries for size in range(1, len(entry) + 1)}
-        self.danger, self.harmless = (
-            re.compile("|".join(pattern for file in files for pattern in file["patterns"][name]))
-            for name in ("danger", "harmless")
-        )
+        english, chinese = ("|".join(file["patterns"]["danger"]) for file in files)
+        # Tried only where a word starts, which is several times as fast.
+        self.danger_en = re.compile(rf"\b(?=[a-z])(?:{english})", re.ASCII)
+        self.danger_zh = re.compile(chinese)
+        self.harmless = re.compile("|".join(p for file in files for p in file["patterns"]["harmless"]))
         self.spelling = {ord("’"): "'"}
         for table in (file["spelling"] for file in files if "spelling" in file):
             self.spelling.update(zip(map(ord, table["traditional"]), table["simplified"], strict=True))
@@ -82,6 +85,12 @@ class _Lexicon:
         for written, meant in _EMOTICONS.items():
             text = text.replace(written, meant)
         return text
+
+    def names_danger(self, text: str) -> bool:
+        def found(text: str) -> bool:
+            return bool(self.danger_en.search(text) or (not text.isascii() and self.danger_zh.search(text)))
+
+        return found(text) and found(self.harmless.sub(" ", text))
 
     def words(self, clause: str) -> Iterator[Word]:
         tokens = tuple(_TOKEN.findall(clause))
@@ -130,12 +139,13 @@ def find_cues(text: str) -> Cues:
         found = [cue._replace(target=None) if cue.target == "character" else cue for cue in found]
     return Cues(
         found,
-        danger=bool(known.danger.search(known.harmless.sub(" ", text))),
+        danger=known.names_danger(text),
         people=people,
         reported=reported,
         question=question,
         request="ask" in roles or any(cue.weight == 0 and cue.kind != "neutral" for cue in found),
         exclaimed="!" in text,
+        brief=len(roles) <= _BRIEF,
     )
 
 
