@@ -35,7 +35,6 @@ class Settings(BaseSettings):
         extra="forbid",
         frozen=True,
         str_strip_whitespace=True,
-        coerce_numbers_to_str=True,
         hide_input_in_errors=True,
         allow_inf_nan=False,
     )
@@ -184,7 +183,8 @@ def _read(home: Path) -> dict[str, Any]:
     try:
         if path.stat().st_size > MAX_FILE_BYTES:
             raise InputError(f"{path} is larger than {MAX_FILE_BYTES // 1024} KB.")
-        values = yaml.safe_load(path.read_bytes()) or {}
+        # Every value stays text until its field reads it, so a key of digits is not taken for a number.
+        values = yaml.load(path.read_bytes(), yaml.BaseLoader) or {}
     except (FileNotFoundError, NotADirectoryError):
         return {}
     except OSError as error:
@@ -195,7 +195,7 @@ def _read(home: Path) -> dict[str, Any]:
         raise InputError(f"{path} is not valid YAML{f' at line {mark.line + 1}' if mark else ''}.") from None
     if not isinstance(values, dict):
         raise InputError(f"{path} must hold lines of the form 'name: value'.")
-    return _given({str(name).lower(): value for name, value in values.items()})
+    return _given({name.lower(): value for name, value in values.items() if value not in ("null", "~")})
 
 
 def _checked(kind: type[Settings], values: Mapping[str, Any]) -> Settings:

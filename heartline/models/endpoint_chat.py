@@ -141,6 +141,10 @@ class EndpointModel(Source):
         return ChatOpenAI(**options)
 
 
+def _called(name: str) -> str:
+    return _CALLED.get(name, rf"\b{re.escape(name)}\b")
+
+
 def _as_text(messages: Sequence[BaseMessage]) -> list[BaseMessage]:
     """Servers read `<|im_end|>` and its kin as the end of a turn; a zero-width space keeps it text."""
     return [
@@ -172,7 +176,7 @@ class _Attempts:
     def wait_after(self, error: Exception) -> float:
         """Seconds until the next try. Raises if there is none: text once shown cannot be taken back."""
         if status_of(error) in (400, 422):
-            named = [n for n in self.fields if re.search(_CALLED.get(n, re.escape(n)), str(error), re.I)]
+            named = [n for n in self.fields if re.search(_called(n), str(error), re.IGNORECASE)]
             if named:
                 self.fields = {name: value for name, value in self.fields.items() if name not in named}
                 return 0.0

@@ -6,7 +6,9 @@ from typing import Any
 
 _TAGS = [f"<{slash}{name}>" for name in ("think", "thinking", "thought") for slash in ("", "/")]
 _TAG = re.compile("|".join(_TAGS), re.IGNORECASE)
-_OBJECT_START = re.compile(r'\{\s*["}]')
+_CLOSING_TAG = re.compile("|".join(tag for tag in _TAGS if "/" in tag), re.IGNORECASE)
+_OBJECT_START = re.compile(r'(\{)\s*["}]')
+_FENCED_START = re.compile(r"```(?:json)?[ \r]*\n\s*(\{)", re.IGNORECASE)
 
 
 class ThinkingFilter:
@@ -51,18 +53,19 @@ class ThinkingFilter:
 
 def json_answer(text: str) -> dict[str, Any] | None:
     """The JSON object in a raw answer, past any thinking, code fence and remarks."""
-    text = text.lstrip()
-    # Tags inside the object are the user's words, so only what precedes it counts as thinking.
-    if not text.startswith(("{", "```")) and (first := _TAG.search(text)):
-        closing = next((tag for tag in _TAG.finditer(text) if tag[0].startswith("</")), None)
-        if closing:
-            text = text[closing.end() :]
-        elif first.start() == 0:
-            return None
-    if not text.lstrip().startswith("{"):
-        text = text[max(0, text.find("```json")) :]
-    start = _OBJECT_START.search(text)
+    closing = _CLOSING_TAG.search(text)
+    if _TAG.match(text.lstrip()):
+        return _object_in(text[closing.end() :])[0] if closing else None
+    answer, end = _object_in(text)
+    # A tag inside the object is the user's words. One after it ends thinking that the template opened.
+    closing = _CLOSING_TAG.search(text, end)
+    return _object_in(text[closing.end() :])[0] if closing else answer
+
+
+def _object_in(text: str) -> tuple[dict[str, Any] | None, int]:
+    """The fenced object or else the first, and where it ends."""
+    start = _FENCED_START.search(text) or _OBJECT_START.search(text)
     try:
-        return json.JSONDecoder(strict=False).raw_decode(text, start.start())[0] if start else None
+        return json.JSONDecoder(strict=False).raw_decode(text, start.start(1)) if start else (None, 0)
     except (ValueError, RecursionError):
-        return None
+        return None, 0

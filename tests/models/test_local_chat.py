@@ -1,0 +1,112 @@
+import asyncio
+import shutil
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import httpx2
+import pytest
+from langchain_core.callbacks import BaseCallbackHandler
+from langchain_core.messages import HumanMessage
+from langchain_core.runnables import RunnableLambda
+
+from heartline.errors import ModelError
+from heartline.models.chat import ChatModels
+from heartline.models.gguf_files import DEFAULT_MODEL, TINY_MODEL, find_gguf
+from heartline.settings import load_settings
+from tests.models.hub import mock_hub
+
+QUESTION = [HumanMessage("What is the capital of France?")]
+BRIEF = {"temperature": 0, "max_tokens": 12}
+
+
+@pytest.fixture
+def tiny_file():
+    return find_gguf(TINY_MODEL, load_settings().cache)
+
+
+@pytest.mark.parametrize(
+    ("name", "chosen"),
+    [("a/b", "m-Q4_K_M.gguf"), ("a/b:q8_0", "m-Q8_0.gguf"), ("a/b/m-F16.gguf", "m-F16.gguf")],
+)
+def test_a_hub_name_picks_a_file_and_then_works_offline(tmp_path, monkeypatch, name, chosen):
+    for file in ("m-F16.gguf", "m-Q4_K_M.gguf", "m-Q8_0.gguf", "a-mmproj-Q4_K_M.gguf"):
+        (tmp_path / file).write_text(file)
+    with mock_hub(monkeypatch, {"a/b": tmp_path}) as hub:
+        assert find_gguf(name, tmp_path / "cache").read_text() == chosen
+        hub.requests.clear()
+        assert find_gguf(name, tmp_path / "cache").read_text() == chosen and not hub.requests
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("gpt-4o", "HEARTLINE_BASE_URL"),
+        ("models/gone.gguf", "no model file"),
+        ("bad.gguf", "not a GGUF chat model"),
+        ("a/b", "Cannot download a/b"),
+        (None, "Cannot download Qwen.*HEARTLINE_BASE_URL"),
+    ],
+)
+def test_what_stops_a_model_is_named(tmp_path, monkeypatch, capfd, name, cause):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "bad.gguf").write_text("nonsense")
+    with mock_hub(monkeypatch, {}), pytest.raises(ModelError, match=cause):
+        ChatModels(load_settings(model=name, cache=tmp_path)).reply(QUESTION)
+    assert capfd.readouterr() == ("", "")
+
+
+@pytest.mark.real_models
+def test_the_tiny_model_stands_in_only_until_the_default_can_be_had(
+    tmp_path, tiny_file, monkeypatch, caplog, capfd, dead_address
+):
+    settings = load_settings(cache=tmp_path / "cache")
+    shutil.copytree(tiny_file.parent, settings.cache / "chat" / tiny_file.parent.name)
+    monkeypatch.setenv("HF_ENDPOINT", dead_address)
+    capfd.readouterr()
+    with closing(ChatModels(settings)) as models:
+        assert "Paris" in models.reply(QUESTION, **BRIEF).text
+        assert "Paris" in asyncio.run(models.areply(QUESTION, **BRIEF)).text
+        assert not models.can_reflect and TINY_MODEL in models.describe()["model"]
+        with pytest.raises(ModelError, match="too small"):
+            models.ask_json(QUESTION, {})
+    assert capfd.readouterr() == ("", "")
+
+    repo, file = DEFAULT_MODEL.rsplit("/", 1)
+    (tmp_path / file).symlink_to(tiny_file)
+    with mock_hub(monkeypatch, {repo: tmp_path}), closing(ChatModels(settings)) as models:
+        models.load()
+        assert models.can_reflect and DEFAULT_MODEL in models.describe()["model"]
+    assert ["SmolLM2" in r.getMessage() for r in caplog.records if r.name == "heartline"] == [True]
+
+
+@pytest.mark.real_models
+def test_the_port_needs_the_key_and_closes(tiny_file):
+    with closing(ChatModels(load_settings(model=str(tiny_file), prompt_tokens=512))) as models:
+        with pytest.raises(ModelError, match="context size") as caught:
+            models.reply([HumanMessage("hello " * 3000)])
+        url = next(word for word in str(caught.value).split() if word.startswith("http"))
+        assert httpx2.post(f"{url}/chat/completions", json={}, trust_env=False).status_code == 401
+        assert httpx2.get(url.removesuffix("/v1"), trust_env=False).is_error
+
+
+@pytest.mark.real_models
+def test_a_reply_goes_before_a_json_answer_which_then_starts_again(tiny_file):
+    events, under_way = [], threading.Event()
+
+    class Watcher(BaseCallbackHandler):
+        def on_chat_model_start(self, *args, **kwargs):
+            events.append("asked")
+
+        def on_llm_new_token(self, *args, **kwargs):
+            under_way.set()
+
+    words = {"type": "array", "items": {"const": "word"}, "minItems": 15, "maxItems": 15}
+    schema = {"type": "object", "properties": {"words": words}, "required": ["words"]}
+    with closing(ChatModels(load_settings(model=str(tiny_file)))) as models, ThreadPoolExecutor() as pool:
+        ask = RunnableLambda(lambda _: models.ask_json(QUESTION, schema | {"additionalProperties": False}))
+        answer = pool.submit(ask.invoke, None, {"callbacks": [Watcher()]})
+        assert under_way.wait(60)
+        models.reply(QUESTION, lambda text: events.append("reply"), **BRIEF)
+        assert answer.result() == {"words": ["word"] * 15}
+    assert events.count("asked") == 2 and events[0] == events[-1] == "asked"
