@@ -12,8 +12,8 @@ from heartline.timewords.rules import Token
 from heartline.timewords.terms import Rank, Term
 
 _GLUE = re.compile(
-    r"[ 的]{0,3}|[()/从-]| '|那天的?|当天的?|那一?[周年]的?| ?, ?(?:the |at |on |in )?|'s | \(| (?:of|on|at|in|from)(?: the)? "
-    r"| the | (?:at )?(?:about|around) |大概|大约|差不多|快"
+    r"[ 的]{0,3}|[()/从-]|[那当]天的?|那一?[周年]的?|大概|大约|差不多|快"
+    r"| ?, ?(?:the |at |on |in )?|'s | [(']| (?:of|on|at|in|from)(?: the)? | the | (?:at )?(?:about|around) "
 )
 _RANGE = re.compile(
     r" ?(?:[-~至]{1,2}|(?:开始|起)?,?(?:一直)?(?!.?[快又])[\u4e00-\u9fff]{0,2}?到了?) ?"

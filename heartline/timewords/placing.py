@@ -54,6 +54,9 @@ class Placer(NamedTuple):
             return _time_of_day(phrase, now, direction)
         step = 1 if direction > 0 else -1
         period = _occurrence(phrase, now, step)
+        if direction < 0 and phrase.head.rank is Rank.WEEKDAY and period.start.date() == now.date():
+            # Of today one says "today"; but "at the weekend" may well be this one.
+            return period if period.length > DAY else _occurrence(phrase, days_from(now).start - MINUTE, -1)
         if not _on_its_weekday(phrase, period):  # "Monday the 24th" may be the other 24th
             other = _occurrence(phrase, now, -step)
             return other if _on_its_weekday(phrase, other) else period

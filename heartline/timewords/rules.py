@@ -10,6 +10,7 @@ from heartline.timewords.terms import Term
 Terms = Term | list[Term]
 # A function is given the pattern's groups, with "" for one that took no part.
 Meaning = Terms | Callable[..., Terms]
+Rule = tuple[str, Meaning]
 NOTHING: list[Term] = []  # a lookalike: it uses up its words, so that no other rule reads them
 
 
@@ -25,9 +26,7 @@ class Table:
     A cue is a character or an English word. A long table may also name a pattern that it `needs`.
     """
 
-    def __init__(
-        self, cues: Iterable[str], rules: dict[str, Meaning], frame: str = "{}", needs: str = ""
-    ) -> None:
+    def __init__(self, cues: Iterable[str], rules: list[Rule], frame: str = "{}", needs: str = "") -> None:
         self.cues = frozenset(cues)
         self._rules = rules
         self._frame = frame
@@ -35,7 +34,7 @@ class Table:
 
     @cached_property
     def _compiled(self) -> list[tuple[re.Pattern[str], Meaning]]:
-        return [(re.compile(self._frame.format(text), re.ASCII), rule) for text, rule in self._rules.items()]
+        return [(re.compile(self._frame.format(text), re.ASCII), rule) for text, rule in self._rules]
 
     def matches(self, text: str) -> list[tuple[re.Match[str], Meaning]]:
         if self._needs and not re.search(self._needs, text, re.ASCII):

@@ -6,7 +6,7 @@ A term with no cycle, such as "yesterday", needs nothing but the clock.
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from enum import IntEnum, auto
 
 from heartline.timewords.periods import (
@@ -196,6 +196,16 @@ def neighbour(term: Term, step: int) -> Term:
     return _anchored(term.rank, place)
 
 
+def times_ago(term: Term, count: int) -> Term:
+    """Two Fridays ago, three summers ago."""
+
+    def place(now: datetime) -> Period:
+        latest = neighbour(term, -1).place(Period(now, now), now)
+        return term.place(calendar_period(latest.start, term.cycle or "year", 1 - count), now)
+
+    return _anchored(term.rank, place)
+
+
 def current(term: Term) -> Term:
     """This winter is the one under way, or else this year's."""
 
@@ -264,7 +274,8 @@ def nth(unit: Unit, number: int, count: int = 1) -> Term:
             start = move(first.start, unit, number - 1 if number > 0 else number + 1)
         else:
             start = move(within.start, unit, number - 1) if number > 0 else move(within.end, unit, number)
-            _inside(within, Period(start, start))
+            if within.length > DAY:  # but the second day of Christmas Day is the day after
+                _inside(within, Period(start, start))
         return Period(start, move(start, unit, count))
 
     return Term(Rank.SHIFT if unit == "day" else _RANK_OF[unit], place, weak=True)
@@ -345,7 +356,11 @@ def through(first: Term, last: Term) -> Term:
 
     def place(within: Period, now: datetime) -> Period:
         start, end = first.place(within, now), last.place(within, now)
-        return Period(start.start, end.start if last.rank is Rank.CLOCK else end.end)
+        if last.rank is Rank.CLOCK:  # 10-2am runs over midnight
+            return Period(start.start, end.start + (DAY if end.start < start.start else timedelta(0)))
+        if end.end <= start.start and last.cycle:  # 十一到二月 began the year before
+            start = first.place(calendar_period(within.start, last.cycle, -1), now)
+        return Period(start.start, end.end)
 
     return replace(last, place=place)
 
