@@ -1,0 +1,76 @@
+"""Reflection as a small graph of its own, and the worker that runs it on the turns in the queue."""
+
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cached_property
+from typing import Any
+
+from langgraph.graph import END, START, StateGraph
+from langgraph.graph.state import CompiledStateGraph
+
+from heartline.graph.binding import Binder
+from heartline.graph.context import Context
+from heartline.graph.state import State
+from heartline.memory.background import Background, start
+from heartline.memory.mind import Mind
+from heartline.nodes import reflect
+
+CLOSING_SECONDS = 30
+
+
+def add_reflection(graph: StateGraph[State, Context, Any, Any], bind: Binder, *, after: str) -> None:
+    graph.add_node("reflect", bind.waiting(reflect.reflect))
+    graph.add_node("extract_memory", bind.quick(reflect.extract_memory))
+    graph.add_node("extract_core_facts", bind.quick(reflect.extract_core_facts))
+    graph.add_edge(after, "reflect")
+    for writer in ("extract_memory", "extract_core_facts"):
+        graph.add_edge("reflect", writer)
+        graph.add_edge(writer, END)
+
+
+class Worker:
+    """Serves the characters that its process has opened."""
+
+    def __init__(self, mind: Mind) -> None:
+        self._mind = mind
+        self._lock = threading.Lock()
+        self._first_pass = True
+        self._background = Background("reflection", self._drain_due, interval=30)
+        self.wake = self._background.wake
+
+    def drain(self, *, retry_now: bool, progress: Callable[[], object] | None = None) -> None:
+        """One attempt at each job that is due, and with `retry_now` at each that has failed."""
+        mind = self._mind
+        with self._lock:
+            if not mind.models.can_reflect:
+                return
+            mind.queue.free_orphans()
+            for job in mind.queue.waiting(mind.characters, retry_now=retry_now):
+                if self._background.stopped or not mind.models.can_reflect:
+                    return
+                if mind.queue.claim(job):
+                    turn: Any = {"turn": {"id": job.turn_id, "key": job.turn}}
+                    context = Context(character=job.character, user=job.user)
+                    self._graph.invoke(turn, {"metadata": {"turn_id": job.turn_id}}, context=context)
+                if progress:
+                    progress()
+
+    def close(self) -> None:
+        """What is not done in time stays in the queue."""
+        try:
+            with suppress(TimeoutError):
+                start(lambda: self.drain(retry_now=False)).exception(CLOSING_SECONDS)
+        finally:
+            self._background.stop(timeout=1)
+
+    @cached_property
+    def _graph(self) -> CompiledStateGraph[State, Context, State, State]:
+        graph = StateGraph(State, Context)
+        add_reflection(graph, Binder(self._mind, None), after=START)
+        return graph.compile(checkpointer=False, name="heartline_reflection")
+
+    def _drain_due(self) -> None:
+        # A restart often follows a mended setting, so it does not wait out the old failures.
+        retry_now, self._first_pass = self._first_pass, False
+        self.drain(retry_now=retry_now)

@@ -1,0 +1,67 @@
+"""How `Companion` runs the graph: the turn now, and its reflection in the background."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from langchain_core.messages import HumanMessage
+
+from heartline.emotion import Mood
+from heartline.graph.checkpoints import MoodSaver, thread_id
+from heartline.graph.context import Context, Options
+from heartline.graph.reflection import Worker
+from heartline.graph.wiring import wire
+from heartline.memory.mind import Mind
+from heartline.records import Reply
+
+OnText = Callable[[str], None] | None
+
+
+@dataclass(frozen=True)
+class Request:
+    text: str
+    message_id: str | None
+    context: Context
+    options: Options
+
+
+class Runner:
+    def __init__(self, mind: Mind) -> None:
+        self._mind = mind
+        self.worker = Worker(mind)
+        self.graph = wire(mind, after_reflection=None).compile(MoodSaver(mind), name="heartline")
+
+    def run(self, request: Request, on_text: OnText = None) -> Reply:
+        state = self.graph.invoke(**self._arguments(request, on_text))
+        return self._reply(request, state)
+
+    async def arun(self, request: Request, on_text: OnText = None) -> Reply:
+        state = await self.graph.ainvoke(**self._arguments(request, on_text))
+        return await asyncio.to_thread(self._reply, request, state)
+
+    def _arguments(self, request: Request, on_text: OnText) -> dict[str, Any]:
+        context, options = request.context, replace(request.options, on_text=on_text)
+        place = thread_id(context.character, context.user, str(options.thread))
+        return {
+            "input": {"messages": [HumanMessage(request.text, id=request.message_id)]},
+            "config": {
+                "configurable": {"thread_id": place, "heartline": options},
+                "metadata": {"character": context.character},
+            },
+            "context": context,
+            "durability": "exit",
+            "output_keys": ["messages", "turn", "mood", "recalled"],
+        }
+
+    def _reply(self, request: Request, state: Any) -> Reply:
+        self.worker.wake()
+        relationship = self._mind.relationship(request.context.character, request.context.user, refresh=False)
+        recalled = relationship.diary.memories({hit["key"]: hit["routes"] for hit in state["recalled"]})
+        message = state["messages"][-1]
+        usage = {
+            name: count for name, count in (message.usage_metadata or {}).items() if name.endswith("_tokens")
+        }
+        return Reply(
+            str(message.text), state["turn"]["id"], Mood(**state["mood"]), list(recalled.values()), usage
+        )

@@ -1,0 +1,156 @@
+"""The queue of turns that wait for reflection. Any number of processes may share it."""
+
+import os
+import socket
+import time
+from collections.abc import Collection
+from typing import Any, Literal, NamedTuple
+
+import psutil
+from sqlalchemy import ColumnElement, Select, and_, bindparam, delete, exists, func, or_, select, update
+
+from heartline.inputs import storable
+from heartline.memory.owner import Change, Owner, mine
+from heartline.records import Backlog
+from heartline.stores.database import Database
+from heartline.stores.tables import jobs, messages, owners, turns
+
+LEASE_SECONDS = 600
+FIRST_RETRY_SECONDS = 30
+LONGEST_RETRY_SECONDS = 6 * 3600
+
+Half = Literal["memory_written", "facts_written"]
+
+_THIS = mine(jobs, jobs.c.turn == bindparam("job"))
+_SET = update(jobs).where(_THIS)
+_UNWRITTEN = {half: _SET.where(~jobs.c[half]) for half in ("memory_written", "facts_written")}
+_DELETE_IF_DONE = delete(jobs).where(_THIS, jobs.c.memory_written, jobs.c.facts_written)
+_WITH_LIVE_TURN = jobs.join(
+    turns, and_(turns.c.owner == jobs.c.owner, turns.c.key == jobs.c.turn, turns.c.live)
+)
+
+
+class Job(NamedTuple):
+    character: str
+    user: str
+    turn_id: str
+    owner: int
+    turn: int
+    due_at: float
+    attempts: int
+
+
+def _holder() -> str:
+    return f"{os.getpid()}@{socket.gethostname()}"
+
+
+def _lease() -> dict[str, object]:
+    return {"holder": _holder(), "due_at": time.time() + LEASE_SECONDS}
+
+
+def enqueue(change: Change, turn: int) -> None:
+    """Held for the turn's own process until `release`, or until that process is gone."""
+    change.add(jobs, {"turn": turn, "queued_at": time.time(), **_lease()})
+
+
+def release(change: Change, turn: int) -> None:
+    change.run(_SET, job=turn, holder=None, due_at=0)
+
+
+def claim_half(change: Change, turn: int, half: Half) -> bool:
+    """True once for each half of a job, and never for a forgotten turn."""
+    claimed = change.run(_UNWRITTEN[half], job=turn, **{half: True})
+    change.run(_DELETE_IF_DONE, job=turn)
+    return bool(claimed)
+
+
+def postpone(owner: Owner, turn: int, error: str) -> None:
+    with owner.write(durable=False) as change:
+        for (attempts,) in change.rows(select(jobs.c.attempts).where(_THIS), job=turn):
+            wait = min(FIRST_RETRY_SECONDS * 2 ** min(attempts, 20), LONGEST_RETRY_SECONDS)
+            cause = storable(error)[:300]
+            change.run(
+                _SET, job=turn, holder=None, due_at=time.time() + wait, attempts=attempts + 1, error=cause
+            )
+
+
+def enqueue_unread(owner: Owner, *, dry_run: bool) -> int:
+    """Queue the remembered turns that no model has read. Returns how many of them there are."""
+    unread = select(turns.c.key).where(
+        mine(turns, turns.c.live, ~turns.c.reflected),
+        exists().where(
+            mine(messages, messages.c.turn == turns.c.key, messages.c.role == "user", messages.c.text != "")
+        ),
+    )
+    if dry_run:
+        return len(owner.rows(unread))
+    with owner.write() as change:
+        keys = [key for (key,) in change.rows(unread.order_by(turns.c.at, turns.c.key))]
+        queued, now = {key for (key,) in change.rows(select(jobs.c.turn).where(mine(jobs)))}, time.time()
+        fresh = [key for key in keys if key not in queued]
+        change.add(
+            jobs, *({"turn": key, "queued_at": now + n / 1e6, "due_at": 0} for n, key in enumerate(fresh))
+        )
+    return len(keys)
+
+
+class Queue:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self.failing = False
+
+    def starts_failing(self) -> bool:
+        """True for the first failure after a success, which is the one worth telling the user of."""
+        first, self.failing = not self.failing, True
+        return first
+
+    def waiting(self, characters: Collection[str], *, retry_now: bool) -> list[Job]:
+        """Oldest first. `retry_now` adds the failed jobs whose wait is not over."""
+        due: ColumnElement[bool] = jobs.c.due_at <= time.time()
+        found = (
+            select(
+                owners.c.character, owners.c.user, turns.c.id, *jobs.c["owner", "turn", "due_at", "attempts"]
+            )
+            .select_from(_WITH_LIVE_TURN.join(owners, owners.c.id == jobs.c.owner))
+            .where(
+                owners.c.character.in_(characters), or_(due, jobs.c.holder.is_(None)) if retry_now else due
+            )
+            .order_by(jobs.c.queued_at, jobs.c.turn)
+        )
+        with self._database.read() as connection:
+            return [Job(*row) for row in connection.execute(found)]
+
+    def claim(self, job: Job) -> bool:
+        """False if another process has taken or tried it since it was listed."""
+        unchanged = _SET.where(jobs.c.due_at == job.due_at, jobs.c.attempts == job.attempts)
+        with self._database.write(durable=False) as connection:
+            return bool(
+                connection.execute(unchanged, {"me": job.owner, "job": job.turn, **_lease()}).rowcount
+            )
+
+    def free_orphans(self) -> None:
+        """Jobs held by a process of this machine that has died need not wait out their lease."""
+        with self._database.read() as connection:
+            holders = connection.execute(select(jobs.c.holder).distinct()).scalars().all()
+        for holder in filter(None, holders):
+            pid, _, host = holder.partition("@")
+            if host == socket.gethostname() and not psutil.pid_exists(int(pid)):
+                with self._database.write(durable=False) as connection:
+                    connection.execute(
+                        update(jobs).where(jobs.c.holder == holder), {"holder": None, "due_at": 0}
+                    )
+
+    def backlog(self, owner: int | None = None) -> Backlog:
+        def of_owner(found: Select[*tuple[Any, ...]]) -> Select[*tuple[Any, ...]]:
+            return found.select_from(_WITH_LIVE_TURN).where(
+                *([] if owner is None else [jobs.c.owner == owner])
+            )
+
+        latest = (
+            select(jobs.c.error).where(jobs.c.error.is_not(None)).order_by(jobs.c.queued_at.desc()).limit(1)
+        )
+        with self._database.read() as connection:
+            waiting, failed = connection.execute(
+                of_owner(select(func.count(), func.count(jobs.c.error)))
+            ).one()
+            return Backlog(waiting, failed, connection.execute(of_owner(latest)).scalar())

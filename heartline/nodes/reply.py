@@ -1,0 +1,135 @@
+"""The step in which she answers."""
+
+import asyncio
+from datetime import datetime
+
+from langchain_core.messages import AIMessage, BaseMessage
+
+from heartline.emotion import Mood, MoodRecord, Reading
+from heartline.errors import ModelError
+from heartline.graph.context import Run
+from heartline.graph.state import Json, State
+from heartline.inputs import storable
+from heartline.memory.turns import OpenTurn, Outcome
+from heartline.nodes import host
+from heartline.prompts.mood import mood_instruction
+from heartline.prompts.turn import Line, Scene, reply_prompt
+
+
+def generate_reply(state: State, run: Run) -> Json:
+    turn, answer = begin(state, run)
+    try:
+        answer = answer or run.mind.models.reply(
+            _prompt(state, run), run.options.on_text, **run.options.sampling
+        )
+    except BaseException:
+        finish(state, run, turn, None)
+        raise
+    return finish(state, run, turn, answer)
+
+
+async def agenerate_reply(state: State, run: Run) -> Json:
+    turn, answer = await asyncio.to_thread(begin, state, run)
+    try:
+        if answer is None:
+            prompt = await asyncio.to_thread(_prompt, state, run)
+            answer = await run.mind.models.areply(prompt, run.options.on_text, **run.options.sampling)
+    except BaseException:
+        await asyncio.shield(asyncio.to_thread(finish, state, run, turn, None))
+        raise
+    return await asyncio.shield(asyncio.to_thread(finish, state, run, turn, answer))
+
+
+def begin(state: State, run: Run) -> tuple[OpenTurn, AIMessage | None]:
+    """A turn that has its reply gives it again. A fork into its middle asks for another version."""
+    turn, turns = state["turn"], run.relationship.turns
+    stored = turns.reply_to(turn)
+    if stored and run.forked:
+        return turns.reopen(turn), None
+    return turn, AIMessage(stored) if stored else None
+
+
+def scene_of(state: State, run: Run) -> Scene:
+    """The state holds keys, and the words are read afresh, so nothing forgotten since can get in."""
+    turn, relationship, character = run.active(state["turn"]), run.relationship, run.character
+    ledger, reading = relationship.facts.ledger(), Reading(**state["reading"])
+    has_mood = character.settings.mood or reading.distress
+    return Scene(
+        character=character,
+        language=turn.language,
+        now=turn.now,
+        message=turn.text,
+        mood=mood_instruction(Mood(**state["mood"]), reading, turn.language) if has_mood else "",
+        depth=state["turn"]["depth"],
+        history=[Line(*row) for row in turn.history],
+        seconds_away=state["turn"]["seconds_away"],
+        memories=relationship.diary.exchanges([hit["key"] for hit in state["recalled"]]),
+        facts=[ledger.facts[fact["key"]] for fact in state["facts"] if fact["key"] in ledger.facts],
+        upcoming=[ledger.plans[key] for key in state["plans"]["upcoming"] if key in ledger.plans],
+        follow_up=ledger.plans.get(_follow_up(state) or 0),
+        lore=state["lore"],
+        past=[character.past[place] for place in state["past"] if place < len(character.past)],
+        host=[*run.options.host, *host.context_of(state["messages"], relationship.owner)],
+        persona=run.options.persona,
+    )
+
+
+def finish(state: State, run: Run, turn: OpenTurn, answer: AIMessage | None) -> Json:
+    relationship, felt = run.relationship, state["felt"] or {}
+    text = storable(str(answer.text)) if answer else None
+    outcome = Outcome(
+        reply=text,
+        vector=run.active(state["turn"]).vector,
+        reading=Reading(**state["reading"]),
+        mood=MoodRecord(**felt["record"]) if felt else None,
+        mood_before=MoodRecord(**felt["edited"]) if felt.get("edited") else None,
+        why=_why(state, run),
+    )
+    try:
+        embedded = relationship.turns.finish(
+            turn, outcome, restore=run.options.restore_on_failure, hold_job=run.after_reflection is not None
+        )
+    finally:
+        relationship.end(state["turn"])
+    if not embedded:
+        relationship.want_vectors()
+    if answer is None:
+        return {}
+    if not text:
+        raise ModelError("The model's reply held no text.")
+    # The streamed id is kept, so that a client does not show the reply twice.
+    reused = any(message.id == answer.id for message in state["messages"])
+    message = answer.model_copy(
+        update={
+            "content": text,
+            "id": answer.id if answer.id and not reused else f"{turn['id']}-reply",
+            "response_metadata": answer.response_metadata | {host.MARK: {"turn_id": turn["id"]}},
+        }
+    )
+    return {"messages": [message], "turn": turn, "emotion_state": relationship.moods.as_state()}
+
+
+def _prompt(state: State, run: Run) -> list[BaseMessage]:
+    return reply_prompt(scene_of(state, run), run.mind.models.prompt_tokens)
+
+
+def _follow_up(state: State) -> int | None:
+    """It can wait while the user is in distress."""
+    return None if state["reading"]["distress"] else state["plans"]["follow_up"]
+
+
+def _why(state: State, run: Run) -> Json:
+    past = run.character.past
+    return {
+        "spans": [[_seconds(span["start"]), _seconds(span["end"]), span["text"]] for span in state["spans"]],
+        "recalled": [[hit["key"], hit["routes"]] for hit in state["recalled"]],
+        "facts": [fact["key"] for fact in state["facts"]],
+        "follow_up": _follow_up(state),
+        "lore": [text[:80] for text in state["lore"]],
+        "past": [past[place].text[:80] for place in state["past"] if place < len(past)],
+        "strategy": run.strategy,
+    }
+
+
+def _seconds(time: str) -> float:
+    return datetime.fromisoformat(time).timestamp()

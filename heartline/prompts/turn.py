@@ -1,0 +1,169 @@
+"""The prompt for a reply. Its start stays the same from turn to turn, so that a server can cache it."""
+
+import json
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import lru_cache
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage
+
+from heartline.characters import Character, PastScene
+from heartline.language import Language, estimate_tokens
+from heartline.prompts.clock import Clock
+from heartline.prompts.persona import persona
+from heartline.prompts.render import render
+from heartline.records import Exchange, Fact, Plan, Role
+
+HISTORY_SHARE = 0.55  # Of what the system message leaves.
+BLOCKS = (12, 6, 3, 1)  # Turns of history that are dropped at once: the most that leaves enough.
+FRAME_TOKENS = 250  # The clock, the mood and the headings.
+LONGEST_RECALLED, LONGEST_OTHER_HALF, LONGEST_HOST = 1000, 200, 2000
+
+_OUR_TAG = re.compile(r"<(?=\s*/?\s*heartline)", re.IGNORECASE)
+
+
+class Line(NamedTuple):
+    depth: int
+    key: int
+    role: Role
+    text: str
+
+
+@dataclass(frozen=True)
+class Scene:
+    """All that she knows as she answers. Lists are best first."""
+
+    character: Character
+    language: Language
+    now: datetime
+    message: str | None  # None when she speaks first.
+    mood: str
+    depth: int
+    history: Sequence[Line]
+    seconds_away: float | None = None
+    memories: Sequence[Exchange] = ()
+    facts: Sequence[Fact] = ()
+    upcoming: Sequence[Plan] = ()
+    follow_up: Plan | None = None
+    lore: Sequence[str] = ()
+    past: Sequence[PastScene] = ()
+    host: Sequence[tuple[str, str]] = ()
+    persona: str | None = None  # A client's own, in place of hers.
+
+
+def quoted(text: str, limit: int = LONGEST_RECALLED) -> str:
+    """One line in quotation marks, which can close neither them nor the block around it."""
+    return _inert(json.dumps(text if len(text) <= limit else text[:limit] + "…", ensure_ascii=False))
+
+
+def reply_prompt(scene: Scene, budget: int) -> list[BaseMessage]:
+    system = _system(scene.character, scene.persona)
+    room = budget - estimate_tokens(system) - FRAME_TOKENS
+    left = room - estimate_tokens(scene.message or "")
+    history = _window(scene.history, scene.depth, min(left, int(room * HISTORY_SHARE)))
+    left -= sum(estimate_tokens(line.text) for line in history)
+    block = _block(scene, history, left)
+
+    lines = [(line.role, line.text) for line in history]
+    character = scene.character
+    if scene.persona is None and scene.depth == len({line.depth for line in history}):
+        greeting: list[tuple[Role, str]] = [("assistant", character.greeting)] if character.greeting else []
+        lines = [*character.opening, *greeting, *lines]
+    lines = [(role, _inert(text)) for role, text in lines]
+    lines.append(("user", f"{block}\n\n{_inert(scene.message or '')}".rstrip()))
+    if lines[0][0] == "assistant":
+        lines.insert(0, ("user", render(f"{character.language}/arrival")))
+    return [SystemMessage(system), *_alternating(lines)]
+
+
+def memory_block(scene: Scene, budget: int) -> str:
+    """For an agent that keeps its own history."""
+    return _block(scene, (), budget)
+
+
+@lru_cache(maxsize=64)
+def _system(character: Character, client_persona: str | None) -> str:
+    who = persona(character) if client_persona is None else client_persona
+    return f"{who}\n\n{render(f'{character.language}/rules')}".strip()
+
+
+def _inert(text: str) -> str:
+    return _OUR_TAG.sub("‹", text)
+
+
+def _alternating(lines: Iterable[tuple[Role, str]]) -> list[BaseMessage]:
+    """Some servers refuse two messages of one role in a row, as after a reply that failed."""
+    return [
+        (HumanMessage if role == "user" else AIMessage)("\n\n".join(text for _, text in run))
+        for role, run in groupby(lines, key=lambda line: line[0])
+    ]
+
+
+def _window(history: Sequence[Line], depth: int, budget: int) -> list[Line]:
+    fits = history[0].depth if history else depth
+    for line in reversed(history):
+        budget -= estimate_tokens(line.text)
+        if budget < 0:
+            fits = line.depth + 1
+            break
+    starts = (-(-fits // block) * block for block in BLOCKS)
+    start = next(start for start in starts if depth - start >= 0.4 * (depth - fits))
+    return [line for line in history if line.depth >= start]
+
+
+class _Room:
+    def __init__(self, tokens: int) -> None:
+        self.tokens = tokens
+
+    def take(self, texts: Iterable[str], share: float = 1) -> list[str]:
+        """Those that fit in a share of what is left."""
+        allowed, taken = self.tokens * share, []
+        for text in texts:
+            if (cost := estimate_tokens(text)) <= allowed:
+                allowed, self.tokens = allowed - cost, self.tokens - cost
+                taken.append(text)
+        return taken
+
+
+def _block(scene: Scene, history: Sequence[Line], tokens: int) -> str:
+    language, clock, room = scene.language, Clock(scene.now, scene.language), _Room(tokens)
+    tools: dict[str, Any] = {"clock": clock, "quoted": quoted}
+    after_history = scene.character.after_history if scene.persona is None else ""
+    room.tokens -= estimate_tokens(after_history)
+    host = [f"{role}: {quoted(text, LONGEST_HOST)}" for role, text in reversed(scene.host)]
+    host = room.take(host, 0.5)[::-1]
+    lore = room.take(map(_inert, scene.lore), 0.6)
+    facts = room.take((render(f"{language}/fact", fact=fact, **tools) for fact in scene.facts), 0.4)
+
+    # How far back each message of the history lies, counted in messages of the same side.
+    back = {
+        line.key: sum(later.role == line.role for later in history[place:])
+        for place, line in enumerate(history)
+    }
+    dated = {
+        render(
+            f"{language}/memory",
+            exchange=exchange,
+            back=back,
+            limits=(LONGEST_OTHER_HALF, LONGEST_RECALLED),
+            **tools,
+        ): (next(iter(exchange.said.values())).said_at)
+        for exchange in scene.memories
+    }
+    memories = sorted(room.take(dated), key=lambda text: dated[text])
+    past = room.take(f"{one.when}: {one.text}" if one.when else one.text for one in scene.past)
+    return render(
+        f"{language}/context",
+        scene=scene,
+        host=host,
+        lore=lore,
+        facts=facts,
+        memories=memories,
+        past=[_inert(text) for text in past],
+        after_history=_inert(after_history),
+        **tools,
+    )
