@@ -1,0 +1,38 @@
+"""The options that commands share, and the companion that they name."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+if TYPE_CHECKING:
+    from heartline.companion import Companion
+
+CharacterOption = Annotated[
+    str | None,
+    typer.Option("--character", "-c", metavar="ID", help="Her id, or ./folder.  [default: xiaoman]"),
+]
+UserOption = Annotated[str, typer.Option("--user", "-u", metavar="NAME", help="Whose memory it is.")]
+ThreadOption = Annotated[str, typer.Option("--thread", "-t", metavar="NAME", help="Which conversation.")]
+YesOption = Annotated[bool, typer.Option("--yes", "-y", help="Go ahead without asking.")]
+
+
+@contextmanager
+def opened(character: str | None, **settings: Any) -> Iterator[Companion]:
+    from heartline.companion import Companion
+
+    # An id never holds a slash.
+    named = Path(character).expanduser() if character and Path(character).name != character else character
+    her = Companion(named, **settings)
+    try:
+        yield her
+    except KeyboardInterrupt:
+        raise  # Closing would wait for reflection, which stays in its queue.
+    except BaseException:
+        her.close()
+        raise
+    her.close()
