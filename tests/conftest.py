@@ -17,3 +17,36 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("HEARTLINE_HOME", str(folder))
     monkeypatch.setenv("HEARTLINE_TIMEZONE", "Asia/Shanghai")
     return folder
+
+
+def require(present, what):
+    """A missing program skips a test on a developer's machine, and fails it in CI."""
+    if not present:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"This test needs {what}.")
+
+
+@pytest.fixture(scope="session")
+def postgres_server():
+    """The URL in TEST_POSTGRES_URL, whose user may create databases, or that of a throw-away server."""
+    from tests import postgres
+
+    if url := os.environ.get("TEST_POSTGRES_URL"):
+        yield url
+        return
+    require(postgres.binaries(), "PostgreSQL's binaries, or a server in TEST_POSTGRES_URL")
+    with postgres.Postgres() as server:
+        yield server.url
+
+
+@pytest.fixture
+def postgres_url(postgres_server):
+    from tests import postgres
+
+    with postgres.fresh_database(postgres_server) as url:
+        yield url
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def database_url(request):
+    """None, which means the SQLite file in `home`, and then an empty PostgreSQL database."""
+    return request.getfixturevalue("postgres_url") if request.param == "postgresql" else None
