@@ -56,7 +56,7 @@ def make_once(target: Path, make: Callable[[Path, Path], None]) -> Path:
 
 
 def download(repo: str, names: Sequence[str], folder: Path, *, optional: Sequence[str] = ()) -> Path:
-    """Fetch files of a hub repository into `folder`, with a progress bar for each large one."""
+    """Fetch files of a hub repository into `folder`, with a progress bar for each."""
     from huggingface_hub import hf_hub_url
     from huggingface_hub.errors import RemoteEntryNotFoundError
 

@@ -27,7 +27,7 @@ class Encoder:
     def __init__(self, folder: Path) -> None:
         sentence = json.loads((folder / "sentence.json").read_bytes())
         self._pooling: str = sentence["pooling"]
-        # One thread a batch: OpenMP teams spin, and are 30 times slower when a core is busy.
+        # One thread a batch: OpenMP teams spin, and stall when a core is busy.
         # The spare lane serves a new message during a bulk job. Python also waits for a pool at
         # exit, whereas a daemon thread caught inside CTranslate2 aborts the process.
         lanes = _LANES + 1

@@ -51,10 +51,8 @@ def test_a_graph_streams_the_reply_once_and_nothing_else(endpoint, given):
         return {"messages": models.reply(state["messages"])}
 
     graph = StateGraph(MessagesState).add_node(speak).add_edge(START, "speak").compile()
-    traces = RunCollectorCallbackHandler()
-    events = list(
-        graph.stream({"messages": HELLO}, {"callbacks": [traces]}, stream_mode=["messages", "values"])
-    )
+    traces, modes = RunCollectorCallbackHandler(), ["messages", "values"]
+    events = list(graph.stream({"messages": HELLO}, {"callbacks": [traces]}, stream_mode=modes))
     chunks = [event[0] for mode, event in events if mode == "messages"]
     assert "".join(chunk.text for chunk in chunks) == "Hello there"
     assert {chunk.id for chunk in chunks} == {events[-1][1]["messages"][-1].id}
