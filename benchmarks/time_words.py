@@ -76,7 +76,7 @@ def microseconds_each(read: Reader, cases: list[tuple[str, datetime]]) -> float:
             read(text, now)
         return (time.process_time() - start) / len(cases) * 1e6
 
-    return median(once() for _ in range(ROUNDS))
+    return min(once() for _ in range(3 * ROUNDS))  # the least disturbed round
 
 
 def score(name: str, read: Reader, file: Path, show_misses: bool) -> None:

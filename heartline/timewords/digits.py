@@ -47,4 +47,4 @@ _NUMERIC = Table(
     frame=r"(?=\d)(?<![\d.$#/a-z](?<!\dt))(?:{})",
 )
 
-GRAMMAR = Grammar([_NUMERIC], ahead="", behind="", habit="")
+GRAMMAR = Grammar([_NUMERIC])

@@ -28,7 +28,7 @@ class Period(NamedTuple):
 
 
 def midnight(moment: datetime) -> datetime:
-    return datetime(moment.year, moment.month, moment.day, tzinfo=moment.tzinfo)
+    return datetime(moment.year, moment.month, moment.day, 0, 0, 0, 0, moment.tzinfo)
 
 
 def days_from(moment: datetime, count: int = 1) -> Period:
@@ -49,19 +49,20 @@ def move(moment: datetime, unit: Unit, count: float) -> datetime:
     if unit not in MONTHS_IN:
         return moment + count * LONGEST[unit]
     months = count * MONTHS_IN[unit]
-    year, month = divmod(moment.year * 12 + moment.month - 1 + int(months), 12)
-    first = moment.replace(year=year, month=month + 1, day=1)
-    last = (first + 31 * DAY).replace(day=1) - DAY
-    return first.replace(day=min(moment.day, last.day)) + round(months % (1 if months > 0 else -1) * 30) * DAY
+    target = calendar_period(moment, "month", int(months))
+    days = min(moment.day, target.length.days) - 1 + round((months - int(months)) * 30)
+    return target.start + days * DAY + (moment - midnight(moment))
 
 
 def calendar_period(moment: datetime, unit: Unit, offset: int = 0) -> Period:
     """The day, week (from Monday), month, quarter or year that is `offset` away from the moment's own."""
-    start = midnight(moment)
-    if unit == "week":
-        start -= start.weekday() * DAY
-    elif unit in MONTHS_IN:
-        start = start.replace(month=start.month - (start.month - 1) % MONTHS_IN[unit], day=1)
-    if offset:
-        start = move(start, unit, offset)
-    return Period(start, move(start, unit, 1))
+    if size := MONTHS_IN.get(unit):
+        first = ((moment.year * 12 + moment.month - 1) // size + offset) * size
+        return Period(_month_start(first, moment), _month_start(first + size, moment))
+    start = midnight(moment) + DAY * (offset if unit == "day" else 7 * offset - moment.weekday())
+    return Period(start, start + LONGEST[unit])
+
+
+def _month_start(months_since_year_zero: int, zone_of: datetime) -> datetime:
+    year, month = divmod(months_since_year_zero, 12)
+    return datetime(year, month + 1, 1, 0, 0, 0, 0, zone_of.tzinfo)

@@ -1,11 +1,10 @@
 """Terms joined into phrases, and the words that link one phrase to the next."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
 from datetime import datetime
 from enum import Enum, auto
 from itertools import pairwise
+from operator import attrgetter
 
 from heartline.timewords.periods import LONGEST, Period
 from heartline.timewords.rules import Token
@@ -22,6 +21,7 @@ _RANGE = re.compile(
 _LIST = re.compile(r" ?(?:[,、/&和跟与及或]|还有|以及|或者|还是|,? (?:and|or)(?: on| in)?) ?(?:the )?")
 _BETWEEN = re.compile(r"between (?:the )?$")
 _LONGEST_LINK = 24
+_rank = attrgetter("rank")
 
 
 class Link(Enum):
@@ -30,57 +30,64 @@ class Link(Enum):
     RANGE = auto()
 
 
-@dataclass(slots=True)
 class Phrase:
-    start: int
-    end: int
-    terms: list[Term]  # as written
-    link: Link = Link.NONE  # to the phrase before
+    __slots__ = ("end", "head", "link", "ordered", "start", "tail", "terms")
 
-    @property
-    def head(self) -> Term:
-        return min(self.terms, key=_rank)
+    def __init__(self, start: int, end: int, terms: list[Term], link: Link = Link.NONE) -> None:
+        self.start, self.end = start, end
+        self.link = link  # to the phrase before
+        self.hold(terms)
 
-    @property
-    def tail(self) -> Term:
-        return max(self.terms, key=_rank)
+    def hold(self, terms: list[Term]) -> None:
+        self.terms = terms  # as written
+        self.ordered = sorted(terms, key=_rank) if len(terms) > 1 else terms
+        self.head, self.tail = self.ordered[0], self.ordered[-1]
 
     @property
     def weak(self) -> bool:
         """Neither "summer" nor "2022" is sure to be a time, but together they are."""
-        return all(term.weak for term in self.terms) and not (self.term(Rank.YEAR) and len(self.terms) > 1)
+        if not self.head.weak or (self.head.rank is Rank.YEAR and len(self.terms) > 1):
+            return False
+        return all(term.weak for term in self.terms)
 
     def term(self, rank: Rank) -> Term | None:
-        return next((term for term in self.terms if term.rank is rank), None)
+        for term in self.terms:
+            if term.rank is rank:
+                return term
+        return None
 
-    def wider_than(self, rank: Rank) -> "Phrase":
-        return Phrase(self.start, self.end, [term for term in self.terms if term.rank < rank])
+    def wider_than(self, rank: Rank) -> list[Term]:
+        return [term for term in self.ordered if term.rank < rank]
 
     def place(self, within: Period, now: datetime) -> Period:
-        for term in sorted(self.terms, key=_rank):
-            if term.cycle and within.length > LONGEST[term.cycle]:
-                continue  # "last year, in the evening" names no one evening
-            if term.rank is Rank.WEEKDAY and self.term(Rank.DAY):
-                continue  # the date has said it already
-            try:
-                within = term.place(within, now)
-            except ValueError:
-                if term.cycle or not term.weak:
-                    raise
-        return within
+        return narrow(self.ordered, within, now)
 
 
-def _rank(term: Term) -> Rank:
-    return term.rank
+def narrow(terms: list[Term], within: Period, now: datetime) -> Period:
+    """Apply terms, which come widest first."""
+    dated = False
+    for term in terms:
+        if term.cycle and within.length > LONGEST[term.cycle]:
+            continue  # "last year, in the evening" names no one evening
+        if dated and term.rank is Rank.WEEKDAY:
+            continue  # the date has said it already
+        dated = term.rank is Rank.DAY
+        try:
+            within = term.place(within, now)
+        except ValueError:
+            if term.cycle or not term.weak:
+                raise
+    return within
 
 
-def read_phrases(text: str, tokens: Iterable[Token]) -> list[Phrase]:
+def read_phrases(text: str, tokens: list[Token]) -> list[Phrase]:
     """The phrases that name a time, each with the context that its list gives it."""
     phrases: list[Phrase] = []
-    for token in _without_dangling(text, list(tokens)):
+    for token in _without_dangling(text, tokens):
         last = phrases[-1] if phrases else None
         if last and _joins(text, last, token):
-            last.terms, last.end = last.terms + token.terms, token.end
+            last.hold(last.terms + token.terms)
+            last.end = token.end
         else:
             link = _link(text, last, token) if last else Link.NONE
             phrases.append(Phrase(token.start, token.end, token.terms, link))
@@ -134,18 +141,17 @@ def _share(before: Phrase, after: Phrase) -> None:
     """上周三和周五: the second takes the wider terms of the first. A weak one is vouched for by its like."""
     head = after.head
     if before.head.rank is Rank.HABIT and head.cycle and head.rank is not Rank.HABIT:
-        after.terms = [before.head, *after.terms]
+        after.hold([before.head, *after.terms])
     elif after.link is Link.LIST and head.cycle and before.term(head.rank):
-        after.terms = before.wider_than(head.rank).terms + after.terms
+        after.hold(before.wider_than(head.rank) + after.terms)
 
 
 def _share_trailing(before: Phrase, after: Phrase) -> None:
     """Monday and Tuesday last week: the first takes the wider terms that end the second."""
     head, like = before.head, after.term(before.head.rank)
     if head.cycle and like and head.rank is not Rank.HABIT:
-        before.terms = before.terms + [
-            t for t in after.terms[after.terms.index(like) :] if t.rank < head.rank
-        ]
+        trailing = after.terms[after.terms.index(like) :]
+        before.hold(before.terms + [term for term in trailing if term.rank < head.rank])
 
 
 def _naming_a_time(phrases: list[Phrase]) -> list[Phrase]:

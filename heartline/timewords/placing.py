@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from datetime import datetime, timedelta
+from functools import partial
 from typing import NamedTuple
 
 from heartline.timewords.periods import DAY, HOUR, MINUTE, Period, days_from, elapse
-from heartline.timewords.phrases import Link, Phrase
+from heartline.timewords.phrases import Link, Phrase, narrow
 from heartline.timewords.tense import Tense
 from heartline.timewords.terms import Rank, occurrences
 
@@ -109,12 +110,10 @@ def _ranges(phrases: list[Phrase]) -> list[tuple[Phrase, Phrase]]:
 def _occurrence(phrase: Phrase, near: datetime, step: int) -> Period:
     """The latest that has begun (-1), or the first that is not over (1)."""
     # In "a week from Friday" it is the Friday that is nearest.
-    base = phrase.wider_than(Rank.SHIFT) if phrase.term(Rank.SHIFT) else phrase
-    cycle = phrase.head.cycle or "year"
-    for period in occurrences(base.place, cycle, near, step):
+    base = phrase.wider_than(Rank.SHIFT) if phrase.term(Rank.SHIFT) else phrase.ordered
+    for period in occurrences(partial(narrow, base), phrase.head.cycle or "year", near, step):
         if period.end > near if step > 0 else period.start <= near:
-            rest = [term for term in phrase.terms if term not in base.terms]
-            return Phrase(phrase.start, phrase.end, rest).place(period, near)
+            return narrow(phrase.ordered[len(base) :], period, near)
     raise ValueError("it never comes round")
 
 
@@ -150,9 +149,12 @@ def _on_its_weekday(phrase: Phrase, period: Period) -> bool:
 
 def _real(period: Period) -> Period:
     """Move times that daylight saving skips onto the clock, and leave no period empty."""
-    if period.end < period.start - HOUR:
+    start, end = period
+    if start.tzinfo is None and start < end:
+        return period
+    if end < start - HOUR:
         raise ValueError("it ends before it starts")
-    start, end = (elapse(moment, timedelta(0)) for moment in period)
+    start, end = elapse(start, timedelta(0)), elapse(end, timedelta(0))
     while end <= start:
         end = elapse(end, HOUR)
     return Period(start, end)

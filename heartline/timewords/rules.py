@@ -1,8 +1,8 @@
 """The form of a grammar, and the scan that finds its terms in a text."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
+from collections.abc import Callable, Iterable
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from heartline.timewords.terms import Term
@@ -23,7 +23,7 @@ class Token(NamedTuple):
 class Table:
     """Patterns and their meanings, compiled and tried only for a text that has one of the cues.
 
-    A cue is a character or an English word. A long table may also name a pattern that it `needs`.
+    A cue is a character or an English word. Where cues are common, `needs` is a second, finer test.
     """
 
     def __init__(self, cues: Iterable[str], rules: list[Rule], frame: str = "{}", needs: str = "") -> None:
@@ -36,18 +36,28 @@ class Table:
     def _compiled(self) -> list[tuple[re.Pattern[str], Meaning]]:
         return [(re.compile(self._frame.format(text), re.ASCII), rule) for text, rule in self._rules]
 
+    @cached_property
+    def _needed(self) -> re.Pattern[str]:
+        return re.compile(self._needs, re.ASCII)
+
     def matches(self, text: str) -> list[tuple[re.Match[str], Meaning]]:
-        if self._needs and not re.search(self._needs, text, re.ASCII):
+        if self._needs and not self._needed.search(text):
             return []
-        return [(match, meaning) for pattern, meaning in self._compiled for match in pattern.finditer(text)]
+        # Most patterns match nowhere, and `search` says so sooner than `finditer`.
+        return [
+            (match, meaning)
+            for pattern, meaning in self._compiled
+            if pattern.search(text)
+            for match in pattern.finditer(text)
+        ]
 
 
 class Grammar(NamedTuple):
     tables: list[Table]
     # Patterns for the clause round an ambiguous date, where @ stands for the date itself
-    ahead: str
-    behind: str
-    habit: str
+    ahead: str = ""
+    behind: str = ""
+    habit: str = ""
 
 
 def any_of(words: Iterable[str]) -> str:
@@ -55,15 +65,22 @@ def any_of(words: Iterable[str]) -> str:
     return "|".join(sorted(words, key=len, reverse=True))
 
 
-def scan(text: str, tables: Iterable[Table]) -> Iterator[Token]:
+def scan(text: str, tables: Iterable[Table]) -> list[Token]:
     """Of matches that overlap the leftmost wins, then the longest, then the rule written last."""
     found = [match for table in tables for match in table.matches(text)]
-    found.reverse()
-    found.sort(key=lambda pair: (pair[0].start(), -pair[0].end()))
-    reached = 0
+    if len(found) > 1:
+        found.reverse()
+        found.sort(key=lambda pair: (pair[0].start(), -pair[0].end()))
+    tokens, reached = [], 0
     for match, meaning in found:
         if match.start() >= reached:
             reached = match.end()
-            terms = meaning(*match.groups("")) if callable(meaning) else meaning
+            terms = _terms_of(meaning, match.groups("")) if callable(meaning) else meaning
             if terms:
-                yield Token(match.start(), reached, terms if isinstance(terms, list) else [terms])
+                tokens.append(Token(match.start(), reached, terms if isinstance(terms, list) else [terms]))
+    return tokens
+
+
+@lru_cache(maxsize=2048)
+def _terms_of(meaning: Callable[..., Terms], groups: tuple[str, ...]) -> Terms:
+    return meaning(*groups)

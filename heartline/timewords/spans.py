@@ -35,24 +35,28 @@ def find_times(text: str, now: datetime, *, ahead: bool = False) -> list[Span]:
     """
     plain = simplify(text)
     words = _WORD.findall(plain)
-    grammars = [_grammar("digits")]
-    if not plain.isascii():
-        grammars.append(_grammar("chinese"))
-    if words:
-        grammars.append(_grammar("english"))
-    cues = (set(plain) - _LETTERS).union(words)
-    tables = [table for grammar in grammars for table in grammar.tables if not table.cues.isdisjoint(cues)]
-    if not tables:
+    grammar = _grammar(not plain.isascii(), bool(words))
+    cues = (set(plain) - _LETTERS).union(words) if words else set(plain)
+    tokens = scan(plain, [table for table in grammar.tables if not table.cues.isdisjoint(cues)])
+    if not tokens:
         return []
-    phrases = read_phrases(plain, scan(plain, tables))
     spans: dict[Period, Span] = {}
-    for period, first, last in Placer(now, Tense(plain, grammars), ahead).periods(phrases):
-        soft = any(term.soft for term in first.terms + last.terms)
-        spans.setdefault(period, Span(*period, text[first.start : last.end].strip(), soft))
+    for period, first, last in Placer(now, Tense(plain, grammar), ahead).periods(read_phrases(plain, tokens)):
+        if period not in spans:
+            spans[period] = Span(
+                *period, text[first.start : last.end].strip(), first.head.soft or last.head.soft
+            )
     return [spans[period] for period in sorted(spans)]
 
 
 @cache
-def _grammar(name: str) -> Grammar:
-    grammar: Grammar = import_module(f"heartline.timewords.{name}").GRAMMAR
-    return grammar
+def _grammar(chinese: bool, english: bool) -> Grammar:
+    """A language is loaded when a text first needs it."""
+    names = ["digits"] + ["chinese"] * chinese + ["english"] * english
+    parts: list[Grammar] = [import_module(f"heartline.timewords.{name}").GRAMMAR for name in names]
+    return Grammar(
+        [table for part in parts for table in part.tables],
+        ahead="|".join(part.ahead for part in parts[1:]),
+        behind="|".join(part.behind for part in parts[1:]),
+        habit="|".join(part.habit for part in parts[1:]),
+    )

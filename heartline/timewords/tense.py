@@ -1,7 +1,7 @@
 """What the words round a phrase say of it: that it is past, still to come, or a habit."""
 
 import re
-from collections.abc import Iterable
+from functools import cache
 from typing import NamedTuple
 
 from heartline.timewords.rules import Grammar
@@ -13,24 +13,26 @@ _REACH = 60  # characters read on each side of a phrase, which keeps the time li
 
 class Tense(NamedTuple):
     text: str
-    grammars: list[Grammar]
+    grammar: Grammar
 
     def direction(self, start: int, end: int) -> int:
         """1 if the clause, or failing that the sentence, looks ahead; -1 if it looks back; else 0."""
+        read = ""
         for boundary in (_CLAUSE_END, _SENTENCE_END):
-            words = self._around(start, end, boundary)
-            if _says(words, (grammar.behind for grammar in self.grammars)):
-                return -1
-            if _says(words, (grammar.ahead for grammar in self.grammars)):
-                return 1
+            if (words := self._around(start, end, boundary)) != read:
+                if _pattern(self.grammar.behind).search(words):
+                    return -1
+                if _pattern(self.grammar.ahead).search(words):
+                    return 1
+            read = words
         return 0
 
     def is_past(self, start: int, end: int) -> bool:
-        return _says(self._around(start, end, _CLAUSE_END), (grammar.behind for grammar in self.grammars))
+        return bool(_pattern(self.grammar.behind).search(self._around(start, end, _CLAUSE_END)))
 
     def is_habit(self, start: int, end: int) -> bool:
         words = self._around(start, end, _CLAUSE_END)
-        return _says(words, (grammar.habit for grammar in self.grammars)) and not self.is_past(start, end)
+        return bool(_pattern(self.grammar.habit).search(words)) and not self.is_past(start, end)
 
     def _around(self, start: int, end: int, boundary: re.Pattern[str]) -> str:
         before = boundary.split(self.text[max(start - _REACH, 0) : start])[-1]
@@ -38,5 +40,6 @@ class Tense(NamedTuple):
         return f"{before}@{after}"
 
 
-def _says(words: str, patterns: Iterable[str]) -> bool:
-    return any(pattern and re.search(pattern, words, re.ASCII) for pattern in patterns)
+@cache
+def _pattern(text: str) -> re.Pattern[str]:
+    return re.compile(text or "(?!)", re.ASCII)

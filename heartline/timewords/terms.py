@@ -96,8 +96,8 @@ def habit(cycle: Unit = "year") -> Term:
 
 
 def occurrences(place: Place, cycle: Unit, near: datetime, step: int) -> Iterator[Period]:
-    """Walk back (-1) or on (1) from just the other side of `near`."""
-    for offset in range(-step, step * _CYCLES_SEARCHED, step):
+    """Walk back (-1) or on (1) from `near`. Last year's winter may not be over yet."""
+    for offset in range(-1 if step > 0 else 0, step * _CYCLES_SEARCHED, step):
         try:
             yield place(calendar_period(near, cycle, offset), near)
         except ValueError:
@@ -116,7 +116,7 @@ NOW = weak(_anchored(Rank.CLOCK, lambda now: Period(now, now + MINUTE)))
 
 def relative(unit: Unit, offset: int) -> Term:
     """Yesterday, this week, next year."""
-    return _anchored(_RANK_OF[unit], lambda now: calendar_period(now, unit, offset))
+    return Term(_RANK_OF[unit], lambda _, now: calendar_period(now, unit, offset), anchored=True)
 
 
 def year(number: int) -> Term:
@@ -223,8 +223,10 @@ def months(first: int, count: int, rank: Rank = Rank.SEASON) -> Term:
     """A season, quarter or half of a year."""
 
     def place(within: Period, _: datetime) -> Period:
-        start = within.start.replace(month=first, day=1)
-        return Period(start, move(start, "month", count))
+        if not 1 <= first <= 12:
+            raise ValueError("no such month")
+        start = calendar_period(within.start, "month", first - within.start.month)
+        return start if count == 1 else Period(start.start, move(start.start, "month", count))
 
     return Term(rank, place, "year")
 

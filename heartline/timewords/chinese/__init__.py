@@ -1,6 +1,6 @@
 """The Chinese grammar. Its rules see simplified characters, and ASCII digits and punctuation."""
 
-from heartline.timewords.chinese.amounts import AMOUNTS, VAGUE
+from heartline.timewords.chinese.amounts import AMOUNTS, EDGES, VAGUE
 from heartline.timewords.chinese.context import CONTEXT
 from heartline.timewords.chinese.dates import DATES, MONTHS
 from heartline.timewords.chinese.days import CLOCK, DAYS, TIMES_OF_DAY
@@ -20,6 +20,7 @@ GRAMMAR = Grammar(
         YEARS,
         SEASONS_OF_THE_YEAR,
         FESTIVALS,
+        EDGES,
         AMOUNTS,
         VAGUE,
         CONTEXT,

@@ -10,6 +10,7 @@ from heartline.timewords.chinese.words import (
     FRESH,
     MONTH,
     NTH,
+    NUMERAL,
     SMALL,
     number_of,
     ordinal,
@@ -72,7 +73,7 @@ def _end_of(side: str, count: str, unit: str) -> Term:
 # 五月前, 2020年以前 and 15日前 are dates.
 _NOT_A_DATE = rf"(?!{MONTH}月|{digits.YEAR}年|\d\d日)"
 AMOUNTS = Table(
-    "前后来近过这第头至止上下",
+    "前后来近过这第头",
     [
         (f"{FRESH}{_NOT_A_DATE}{_AMOUNT}[之以]?前", partial(_away, -1)),
         (f"{FRESH}{_NOT_A_DATE}{_AMOUNT}[之以]?后", partial(_away, 1)),
@@ -86,11 +87,10 @@ AMOUNTS = Table(
             partial(_stretch, -1),
         ),
         (f"(?:未来|接下来|今后|往后|之后|以后|后)的?这?{_NOT_A_DATE}{_AMOUNT}", partial(_stretch, 1)),
-        ("([上下])一?个(小时|钟头)", lambda step, _: t.stretch("hour", steps_of(step))),
         (f"{NTH}个?(周|星期|礼拜|月)", lambda nth, unit: t.nth(_UNITS[unit], ordinal(nth))),
         (f"(?<=[的月年节庆期假]){NTH}天", lambda nth: t.nth("day", ordinal(nth))),
         (f"(?:(?<=[年月])|(?<=[年月]的))([前头]|最后) ?({SMALL}) ?个?{_UNIT}", _end_of),
-        ("前一?(?:天|晚|夜)(?<!前天)(?<!前晚)|前夕", t.shift("day", -1)),
+        ("前一[天晚夜]", t.shift("day", -1)),
         ("后一天", t.shift("day", 1)),
         ("这一天|前一[分秒]钟?", NOTHING),
         ("这一个?(周|星期|礼拜|月|年)(?![半多以来])", lambda unit: t.relative(_UNITS[unit], 0)),
@@ -98,11 +98,19 @@ AMOUNTS = Table(
             f"(?<=[节庆号日旦午秋夕诞])的?([前后])({SMALL})个?{_UNIT}",
             lambda side, count, unit: t.beside(_UNITS[unit], number_of(count) * (-1 if side == "前" else 1)),
         ),
+    ],
+    needs=rf"[\d{NUMERAL}俩仨半几数][ 个多来半几]{{0,7}}[分小钟天晚夜日周星礼月季年]",
+)
+EDGES = Table(
+    "时头以至止夕",
+    [
+        ("([上下])一?个(?:小时|钟头)", lambda step: t.stretch("hour", steps_of(step))),
+        ("前夕", t.shift("day", -1)),
         ("以来|至今(?![天年日晚早])|到(?:目前|现在)为止", t.SINCE),
     ],
 )
 VAGUE = Table(
-    "前近久刚阵段些几两",
+    "近久刚才阵段些几两多老",
     [
         ("最近|近来|近期|近日|这些(?:天|日子)|这一?阵子?|这段(?:时间|日子)", t.vague("day", -14)),
         (

@@ -8,13 +8,14 @@ from heartline.timewords.holidays import easter, fixed, floating, lunar, solar_t
 from heartline.timewords.rules import Table
 from heartline.timewords.terms import Term
 
+# Every name begins with a plain character, which lets one quick search rule them all out.
 _HOLIDAYS = {
     "情人节": fixed(2, 14),
-    "(?:三八)?妇女节|三八节|女神节": fixed(3, 8),
+    "三八妇女节|妇女节|三八节|女神节": fixed(3, 8),
     "植树节": fixed(3, 12),
     "愚人节": fixed(4, 1),
-    "(?:五四)?青年节": fixed(5, 4),
-    "(?:六一)?儿童节|六一": fixed(6, 1),
+    "五四青年节|青年节": fixed(5, 4),
+    "六一儿童节|儿童节|六一": fixed(6, 1),
     "520(?=[那当]天)": fixed(5, 20),
     "建党节": fixed(7, 1),
     "建军节": fixed(8, 1),
@@ -23,13 +24,13 @@ _HOLIDAYS = {
     "双十一|双11|光棍节": fixed(11, 11),
     "双十二|双12": fixed(12, 12),
     "平安夜|圣诞夜": fixed(12, 24),
-    "[圣耶]诞": fixed(12, 25),
+    "圣诞|耶诞": fixed(12, 25),
     "跨年夜?(?![龄级度])": fixed(12, 31),
     "母亲节": floating(5, 2, 6),
     "父亲节": floating(6, 3, 6),
     "感恩节": floating(11, 4, 3),
     "复活节": easter(),
-    "除夕夜?|大?年三十|大年夜": lunar(1, 0),
+    "除夕夜?|大年三十|年三十|大年夜": lunar(1, 0),
     "元宵(?=[节那当夜晚])": lunar(1, 15),
     "龙抬头": lunar(2, 2),
     "七夕": lunar(7, 7),
@@ -38,7 +39,7 @@ _HOLIDAYS = {
     "腊八": lunar(0, 8),
     "小年夜?(?![轻纪龄糕])": lunar(0, 23),
     "立春": solar_term(3),
-    "(?<!青)春分": solar_term(6),
+    "春分(?<!青春分)": solar_term(6),
     "立夏": solar_term(9),
     "夏至": solar_term(12),
     "立秋": solar_term(15),
@@ -49,9 +50,9 @@ _HOLIDAYS = {
 # Holidays with their usual number of days off
 _BREAKS = {
     "元旦": (fixed(1, 1), 3),
-    "(?:五一)?劳动(?=节)|五一(?!广场|路|大道|街)": (fixed(5, 1), 5),
-    "(?:十一)?国庆|十一(?=假期|小?长假|黄金周|期间|放假|那|的时候|[去回出我])": (fixed(10, 1), 7),
-    "春节|农历新年|(?<![去难错超])过年(?![龄会纪])": (lunar(1, 1), 7),
+    "五一劳动(?=节)|劳动(?=节)|五一(?!广场|路|大道|街)": (fixed(5, 1), 5),
+    "十一国庆|国庆|十一(?=假期|小?长假|黄金周|期间|放假|那|的时候|[去回出我])": (fixed(10, 1), 7),
+    "春节|农历新年|过年(?<![去难错超]过年)(?![龄会纪])": (lunar(1, 1), 7),
     "端午": (lunar(5, 5), 3),
     "中秋": (lunar(8, 15), 3),
     "清明(?=[节那当假放小期回去我])": (solar_term(7), 3),
@@ -74,7 +75,7 @@ _HOLIDAY = (
     "(假期|小?长假|黄金周|期间|放假|那会儿?|那几天|那阵子?|的时候|的?[那当这]一?天)?"
 )
 FESTIVALS = Table(
-    "节旦五六庆十双夜诞年夕宵龙端秋阳腊清立分至5",
+    "节旦五六庆十双夜诞年夕宵龙端秋阳腊清立春至5",
     [
         *((_HOLIDAY % names, partial(_holiday, day, 1)) for names, day in _HOLIDAYS.items()),
         *((_HOLIDAY % names, partial(_holiday, *days)) for names, days in _BREAKS.items()),
