@@ -9,7 +9,7 @@ import ml_dtypes  # noqa: F401  (teaches NumPy bfloat16)
 import numpy as np
 from ctranslate2 import specs
 from ctranslate2.specs import common_spec
-from safetensors.numpy import load_file
+from safetensors import safe_open
 
 from heartline.errors import ModelError
 
@@ -18,6 +18,7 @@ OPTIONAL_FILES = ("modules.json", "sentence_bert_config.json", "1_Pooling/config
 
 _ACTIVATIONS = {"gelu": "GELU", "gelu_new": "GELUTanh", "gelu_pytorch_tanh": "GELUTanh", "relu": "RELU"}
 _POOLINGS = {"cls": "cls_token", "mean": "mean_tokens", "max": "max_tokens"}
+_BLOCK_ROWS = 4096
 _FAMILIES = ("bert", "roberta", "xlm-roberta", "camembert")
 
 
@@ -44,11 +45,11 @@ def _convert(source: Path, target: Path) -> None:
         raise ValueError("it projects its vectors through a Dense module")
     pooling = _pooling(_json(source / "1_Pooling/config.json"))
 
-    spec = _spec(config, load_file(source / "model.safetensors"))
+    with safe_open(source / "model.safetensors", "numpy") as tensors:
+        spec = _spec(config, tensors)
     positions = len(spec.encoder.position_encodings.encodings)
     spec.register_vocabulary([""] * spec.get_vocabulary_size())
     spec.validate()
-    spec.optimize("int8")
     # The encoder is given ids, so it need not read a vocabulary at each start.
     spec.register_vocabulary(["<unk>"])
     spec.save(str(target))
@@ -73,17 +74,21 @@ def _pooling(config: dict[str, Any]) -> str:
     raise ValueError("its pooling is not CLS, mean or max")
 
 
-def _spec(config: dict[str, Any], tensors: dict[str, np.ndarray]) -> Any:
+def _spec(config: dict[str, Any], tensors: Any) -> Any:
     # A checkpoint saved with a task head has the encoder under a prefix.
-    weights = {name.removeprefix("bert.").removeprefix("roberta."): value for name, value in tensors.items()}
+    names = {name.removeprefix("bert.").removeprefix("roberta."): name for name in tensors.keys()}  # noqa: SIM118
+
+    def stored(name: str) -> Any:
+        if name not in names:
+            raise ValueError(f"its weights lack {name}")
+        return tensors.get_slice(names[name])
 
     def weight(name: str) -> np.ndarray:
-        if name not in weights:
-            raise ValueError(f"its weights lack {name}")
-        return weights[name].astype(np.float32, copy=False)
+        return np.asarray(stored(name)[:], np.float32)
 
     def linear(target: Any, *names: str) -> None:
-        target.weight = np.concatenate([weight(f"{name}.weight") for name in names])
+        matrix = np.concatenate([weight(f"{name}.weight") for name in names])
+        target.weight, target.weight_scale = _quantised(matrix, *matrix.shape)
         target.bias = np.concatenate([weight(f"{name}.bias") for name in names])
 
     def norm(target: Any, name: str) -> None:
@@ -97,7 +102,8 @@ def _spec(config: dict[str, Any], tensors: dict[str, np.ndarray]) -> Any:
         layernorm_embedding=True,
     )
     encoder.scale_embeddings = False
-    encoder.embeddings[0].weight = weight("embeddings.word_embeddings.weight")
+    words, table = encoder.embeddings[0], stored("embeddings.word_embeddings.weight")
+    words.weight, words.weight_scale = _quantised(table, *table.get_shape())
     # RoBERTa counts positions from after its padding id. Every token is of type 0, which folds in here.
     first = 0 if config["model_type"] == "bert" else config.get("pad_token_id", 1) + 1
     positions = weight("embeddings.position_embeddings.weight")[first:]
@@ -117,3 +123,14 @@ def _spec(config: dict[str, Any], tensors: dict[str, np.ndarray]) -> Any:
     spec = specs.TransformerEncoderModelSpec(encoder)
     spec.config.layer_norm_epsilon = config.get("layer_norm_eps", 1e-12)
     return spec
+
+
+def _quantised(table: Any, rows: int, width: int) -> tuple[np.ndarray, np.ndarray]:
+    """Int8 rows and their scales, a block at a time: a multilingual table's copies would take 1 GB."""
+    values, scales = np.empty((rows, width), np.int8), np.empty(rows, np.float32)
+    for start in range(0, rows, _BLOCK_ROWS):
+        part = slice(start, min(start + _BLOCK_ROWS, rows))
+        block = np.asarray(table[part], np.float32)
+        scales[part] = 127 / np.abs(block).max(axis=1).clip(1e-12)
+        values[part] = np.rint(block * scales[part, None])
+    return values, scales
