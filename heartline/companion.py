@@ -21,10 +21,23 @@ from heartline.memory.branches import turn_named
 from heartline.memory.mind import Mind
 from heartline.memory.relationship import Relationship
 from heartline.memory.search import search, strategy_for
+from heartline.memory.topics import topics
 from heartline.memory.turns import Branch
 from heartline.memory.why import why
 from heartline.recall import Strategy
-from heartline.records import Backlog, Fact, Forgotten, Memory, MoodPoint, Plan, Reply, Thread, Turn, Why
+from heartline.records import (
+    Backlog,
+    Fact,
+    Forgotten,
+    Memory,
+    MoodPoint,
+    Plan,
+    Reply,
+    Thread,
+    Topic,
+    Turn,
+    Why,
+)
 from heartline.settings import Settings
 from heartline.streams import AsyncReplyStream, ReplyStream
 
@@ -189,10 +202,8 @@ class Companion:
         strategy: Strategy | None = None,
     ) -> list[Memory]:
         """The memories that the text calls up, best first, or none."""
-        if not 0 <= limit <= MAX_RECALLED:
-            raise InputError(f"The limit must be between 0 and {MAX_RECALLED}.")
         text = checked_text(text, "question", MAX_MESSAGE)
-        return search(self._mind, self._with(user), text, self._time(now), limit, strategy)
+        return search(self._mind, self._with(user), text, self._time(now), _checked_limit(limit), strategy)
 
     def diary(
         self, start: Time, end: Time, *, user: str = DEFAULT_USER, limit: int | None = None, offset: int = 0
@@ -203,6 +214,10 @@ class Companion:
     def days(self, start: Time, end: Time, *, user: str = DEFAULT_USER) -> dict[date, int]:
         """How many messages each day of a period holds."""
         return self._with(user).diary.days(self._time(start), self._time(end))
+
+    def topics(self, *, user: str = DEFAULT_USER, limit: int = 20) -> list[Topic]:
+        """What the user talks about, thickest first."""
+        return topics(self._mind, self._with(user), _checked_limit(limit))
 
     def alias(self, word: str, *memory_ids: str, user: str = DEFAULT_USER) -> None:
         """Bind a private word to memories, which then come first whenever it is said."""
@@ -374,3 +389,9 @@ class Companion:
         if turn.thread is None:
             raise InputError(f"The turn {turn_id!r} belongs to no thread.")
         return replace(run, thread=turn.thread, branch=Branch(turn.parent if beside else turn.key))
+
+
+def _checked_limit(limit: int) -> int:
+    if not 0 <= limit <= MAX_RECALLED:
+        raise InputError(f"The limit must be between 0 and {MAX_RECALLED}.")
+    return limit

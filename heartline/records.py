@@ -44,6 +44,19 @@ class Memory:
     why: dict[str, int] = field(default_factory=dict)
 
 
+@dataclass(frozen=True)
+class Topic:
+    """Something that the user talks about. It is thick when it has many messages over many days."""
+
+    words: list[str]  # Up to three that name it.
+    count: int
+    days: int
+    first: datetime
+    last: datetime
+    emotions: dict[str, float]  # The strongest, from 1 to 10. Empty when none stands out.
+    examples: list[Memory]
+
+
 class Exchange(NamedTuple):
     """A recalled turn's messages by key, and which of them were the ones recalled."""
 

@@ -113,6 +113,11 @@ def chinese_frequency(word: str) -> int:
     return int(_jieba().suggest_freq(word))
 
 
+def may_be_noun(word: str) -> bool:
+    """By jieba's dictionary. Any English word may be."""
+    return not is_chinese(word) or any("n" in tag for _, tag in _jieba().tag(word))
+
+
 @cache
 def _jieba() -> Any:
     import rjieba

@@ -2,17 +2,22 @@
 
 import threading
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 from sqlalchemy import bindparam, select
 
 from heartline import words
 from heartline.memory.aliases import Aliases
+from heartline.memory.background import start
 from heartline.memory.diary import notes_of
 from heartline.memory.owner import AnyRow, Owner, mine
 from heartline.memory.vectors import Vectors
 from heartline.recall import Entry, Hit, Query, Ranking, Strategy
-from heartline.stores.index import DiaryIndex
+from heartline.recall.heat import Heat
+from heartline.recall.records import Feel
+from heartline.recall.tree import SMALLEST_DIARY, TopicTree
+from heartline.stores.index import DiaryIndex, Excerpt
 from heartline.stores.tables import messages
 
 _CHANGED = select(
@@ -30,34 +35,74 @@ class Recollection:
         self._aliases = aliases
         self._on_load = on_load
         self._lock = threading.Lock()
-        self._index = DiaryIndex(owner.zone)
+        self._index = DiaryIndex()
         self._built_for: tuple[int, str | None] = (0, None)
         self._seen = 0
+        self._tree_due_at = SMALLEST_DIARY
         self.nbytes = 0
 
     def by_words(self, query: Query) -> Ranking:
         with self._lock:
-            return self._current().by_words(query)
+            return self._current().by_words(self._as_set(query))
 
     def by_time(self, query: Query) -> Ranking:
         with self._lock:
-            return self._current().by_time(query)
+            return self._current().by_time(self._as_set(query))
 
     def by_meaning(
-        self, query: Query, vector: np.ndarray | None, strategy: Strategy, emotions: Sequence[float] | None
+        self,
+        query: Query,
+        vector: np.ndarray | None,
+        background: np.ndarray | None,
+        strategy: Strategy,
+        feel: Feel,
     ) -> Ranking:
+        emotions = None if vector is None or strategy == "semantic" else feel(query.text, vector)
         with self._lock:
-            return self._current().by_meaning(query, vector, emotions=emotions, strategy=strategy)
+            index = self._current()
+            self._follow_settings(index)
+            return index.by_meaning(
+                self._as_set(query),
+                vector,
+                emotions=emotions,
+                strategy=strategy,
+                background=background,
+                feel=feel,
+            )
 
     def fuse(self, query: Query, rankings: Mapping[str, Ranking], limit: int) -> list[Hit]:
         first = self._aliases.in_text(query.text)
         with self._lock:
-            return self._current().fuse(query, rankings, limit=limit, first=first)
+            return self._current().fuse(self._as_set(query), rankings, limit=limit, first=first)
+
+    def warm(self, hits: Sequence[Hit]) -> None:
+        """For chat turns only: a search changes nothing."""
+        if self._owner.character.settings.heat:
+            with self._lock:
+                self._current().heat.warm(hit.key for hit in hits)
+
+    def sharing_words(self, text: str, limit: int) -> list[int]:
+        with self._lock:
+            return self._current().sharing_words(text, limit)
+
+    def users_latest(self, count: int) -> Excerpt:
+        with self._lock:
+            return self._current().users_latest(count)
+
+    def _as_set(self, query: Query) -> Query:
+        """The character's settings say whether, and how strictly, a subject narrows a period."""
+        settings = self._owner.character.settings
+        if not query.periods:
+            return query
+        if not settings.filter_period:
+            return replace(query, subject=())
+        return query if settings.memory_floor is None else replace(query, floor=settings.memory_floor)
 
     def _current(self) -> DiaryIndex:
         version, space = self._owner.version, self._vectors.space
         if self._built_for != (version.id, space):
-            self._index, self._built_for, self._seen = DiaryIndex(self._owner.zone), (version.id, space), 0
+            self._index, self._built_for, self._seen = DiaryIndex(), (version.id, space), 0
+            self._tree_due_at = SMALLEST_DIARY
             self._on_load()
         if self._seen < version.seq:
             rows = sorted(self._owner.rows(_CHANGED, seen=self._seen), key=lambda row: row[0])
@@ -65,6 +110,25 @@ class Recollection:
             self._index.put([_entry(row, space) for row in rows if row[-1]])
             self._seen, self.nbytes = version.seq, self._index.nbytes
         return self._index
+
+    def _follow_settings(self, index: DiaryIndex) -> None:
+        settings = self._owner.character.settings
+        if not settings.heat:
+            index.heat = Heat()
+        if not settings.topic_tree:
+            index.tree, self._tree_due_at = None, SMALLEST_DIARY
+        elif index.embedded >= self._tree_due_at:
+            # New memories join the tree as it is. Its books are drawn again when the diary has doubled.
+            self._tree_due_at = 2 * index.embedded
+            start(lambda: self._grow_tree(index))
+
+    def _grow_tree(self, index: DiaryIndex) -> None:
+        """In a thread of its own. Turns go on without the tree until it is there."""
+        with self._lock:
+            keys, vectors = index.vectors()
+        tree = TopicTree(keys, vectors)
+        with self._lock:
+            index.plant(tree)
 
 
 def _entry(row: AnyRow, space: str | None) -> Entry:

@@ -1,6 +1,6 @@
 """Search the diary outside a turn. It changes nothing."""
 
-from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 from typing import get_args
 
@@ -12,6 +12,7 @@ from heartline.errors import InputError
 from heartline.memory.mind import Mind
 from heartline.memory.relationship import Relationship
 from heartline.recall import DEFAULT_STRATEGY, Strategy, parse_query
+from heartline.recall.records import Feel
 from heartline.records import Memory
 
 
@@ -21,13 +22,14 @@ def strategy_for(character: Character, asked: Strategy | None) -> Strategy:
     return asked or character.settings.strategy or DEFAULT_STRATEGY
 
 
-def emotions_for(
-    mind: Mind, strategy: Strategy, text: str, vector: np.ndarray | None
-) -> Sequence[float] | None:
-    if strategy == "semantic":
-        return None
-    emotions = mind.read(text, vector).emotions
-    return [emotions[name] for name in EMOTIONS]
+def feeler(mind: Mind) -> Feel:
+    """The eight emotions of a text, by the local reader."""
+
+    def feel(text: str, vector: np.ndarray) -> list[float]:
+        emotions = mind.read(text, vector).emotions
+        return [emotions[name] for name in EMOTIONS]
+
+    return feel
 
 
 def search(
@@ -37,12 +39,12 @@ def search(
     if not relationship.owner.version.id:
         return []
     query, (vector,) = parse_query(text, now), mind.vectors.in_time([text])
+    query = replace(query, depth=max(query.depth, limit))
+    background = mind.opened_world(relationship.owner.character.id).background(vector)
     rankings = {
         "time": recollection.by_time(query),
         "bm25": recollection.by_words(query),
-        "vector": recollection.by_meaning(
-            query, vector, strategy, emotions_for(mind, strategy, text, vector)
-        ),
+        "vector": recollection.by_meaning(query, vector, background, strategy, feeler(mind)),
     }
     hits = recollection.fuse(query, rankings, limit)
     return list(relationship.diary.memories({hit.key: hit.routes for hit in hits}).values())

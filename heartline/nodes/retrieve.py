@@ -2,7 +2,7 @@
 
 from heartline.graph.context import Run
 from heartline.graph.state import Json, State
-from heartline.memory.search import emotions_for
+from heartline.memory.search import feeler
 from heartline.recall import Ranking
 
 RECALLED = 10
@@ -35,10 +35,10 @@ def retrieve_bm25(state: State, run: Run) -> Json:
 
 def retrieve_vector(state: State, run: Run) -> Json:
     turn, recollection = run.active(state["turn"]), run.relationship.recollection
-    emotions = emotions_for(run.mind, run.strategy, turn.text, turn.vector)
+    background = run.mind.opened_world(run.character.id).background(turn.vector)
     return {
         "by_meaning": _unless_off(run)
-        or recollection.by_meaning(turn.query, turn.vector, run.strategy, emotions)
+        or recollection.by_meaning(turn.query, turn.vector, background, run.strategy, feeler(run.mind))
     }
 
 
@@ -47,6 +47,7 @@ def fuse(state: State, run: Run) -> Json:
         return {"recalled": []}
     rankings = {"time": state["by_time"], "bm25": state["by_words"], "vector": state["by_meaning"]}
     hits = run.relationship.recollection.fuse(run.active(state["turn"]).query, rankings, RECALLED)
+    run.relationship.recollection.warm(hits)
     memories = run.relationship.diary.memories({hit.key: hit.routes for hit in hits})
     return {
         "recalled": [
@@ -84,7 +85,7 @@ def retrieve_lore(state: State, run: Run) -> Json:
     )
     return {
         "lore": world.lore(recent, turn.vector, state["turn"]["id"], int(budget)),
-        "past": world.past(turn.text, turn.vector),
+        "past": world.past(turn.text, turn.vector, run.strategy, feeler(run.mind)),
     }
 
 

@@ -28,7 +28,8 @@ ABOUT_EVENTS = re.compile(
 POINTS_BACK = re.compile(
     r"那[个個次回趟天阵会段部本首家位件道场条只种些]|当[时初]|當[時初]|你[^,。?!]{0,6}[过過](?!得)"
     r"|(?:[过過了]|的事)[^。?!]*,你?[还還]?[记記]得|[说說讲提][过過][^。?!]*吧"
-    r"|\b(?:remember (?:when|how) (?:i|we)|that (?:time|day|night|one)|the one|back then|you (?:told|said|taught|\w+ed))\b"
+    r"|\b(?:remember (?:when|how) (?:i|we)|that (?:time|day|night|one)|the one|back then"
+    r"|you (?:told|said|taught|\w+ed))\b"
 )
 ABOUT_WHEN = re.compile(
     r"什[么麼][时時]候|啥时候|哪一?[天年]|多久"

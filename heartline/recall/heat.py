@@ -11,11 +11,15 @@ TURNS_KEPT = 20
 
 class Heat:
     def __init__(self) -> None:
-        self._turns: deque[frozenset[int]] = deque(maxlen=TURNS_KEPT)
+        self._turns: deque[set[int]] = deque(maxlen=TURNS_KEPT)
 
     def warm(self, keys: Iterable[int]) -> None:
         """Record what one chat turn recalled. Older turns cool off."""
-        self._turns.append(frozenset(keys))
+        self._turns.append(set(keys))
+
+    def forget(self, key: int) -> None:
+        for turn in self._turns:
+            turn.discard(key)
 
     def gains(self) -> dict[int, float]:
         """The similarity that each warm memory gains."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
-from datetime import datetime, time, timedelta
+from datetime import UTC, datetime, time, timedelta
 from typing import Literal
 
 from heartline import words
@@ -14,10 +14,13 @@ from heartline.timewords import Span, find_times
 DAWN = 5
 # A span that ends at midnight and is no longer than this is an evening.
 EVENING = timedelta(hours=8)
+# How many results each route hands on.
+DEPTH = 50
 
 
 @dataclass(frozen=True)
 class Query:
+    text: str
     now: datetime
     spans: tuple[Span, ...]  # the calendar reading of its time words
     subject: tuple[str, ...]  # the words that say what it is about
@@ -31,6 +34,8 @@ class Query:
     voice: Role | None = None  # who probably said what is wanted
     borrowed: bool = False  # the subject is the previous message's, so this one's vector says nothing
     skip: frozenset[int] = frozenset()
+    depth: int = DEPTH
+    floor: float | None = None  # if set, only memories with this cosine or more are recalled
 
     @property
     def personal(self) -> bool:
@@ -46,6 +51,11 @@ def parse_query(
     if previous and cues.FOLLOW_UP.search(words.fold(text)):
         query = _follow_up(query, _read(previous, now))
     return replace(query, skip=frozenset(skip))
+
+
+def timeless_query(text: str) -> Query:
+    """For texts that have no dates. Time words are only taken out, so any clock will do."""
+    return _read(text, datetime(2000, 1, 1, 12, tzinfo=UTC))
 
 
 def lived_spans(text: str, now: datetime) -> list[Span]:
@@ -84,6 +94,7 @@ def _read(text: str, now: datetime) -> Query:
     questions = plain if bare else _questions(plain)
     asked = [span for span in spans if _is_asked_about(span, questions, bool(subject), bare, now)]
     return Query(
+        text=text,
         now=now,
         spans=tuple(find_times(text, now)) if spans else (),
         subject=subject,
@@ -124,7 +135,9 @@ def _follow_up(query: Query, before: Query) -> Query:
         return query
     if query.spans and not query.subject:
         periods = query.periods + query.hints
-        return replace(before, spans=query.spans, periods=periods, hints=(), order=None, borrowed=True)
+        return replace(
+            before, text=query.text, spans=query.spans, periods=periods, hints=(), order=None, borrowed=True
+        )
     if query.subject and not query.spans:
         return replace(query, hints=before.periods)
     return query

@@ -1,6 +1,6 @@
 """What goes into an index, and what comes out."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple, NotRequired
 
 import numpy as np
@@ -11,6 +11,8 @@ Floats = NDArray[np.floating]
 Rows = NDArray[np.integer]
 Mask = NDArray[np.bool_]
 Role = Literal["user", "assistant"]
+# Reads the eight emotions of a text, given its vector.
+Feel = Callable[[str, Floats], Sequence[float]]
 Period = tuple[float, float]  # half-open, in epoch seconds
 
 

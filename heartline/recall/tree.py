@@ -28,7 +28,6 @@ class _Node:
 class TopicTree:
     def __init__(self, keys: Sequence[int], vectors: Floats) -> None:
         """Takes seconds for a large diary, so build it away from the turn."""
-        self.built_from = len(keys)
         self.shelves: dict[int, Shelf] = {}
         self._root = self._grow(np.array(keys), vectors, ())
 

@@ -6,8 +6,10 @@ import numpy as np
 
 from heartline import words
 from heartline.recall.records import Entry, Floats, Mask, Rows
-from heartline.recall.strategies import UNFELT
 from heartline.stores.arrays import with_room
+
+# In place of the eight emotions, which are never below 1.
+UNREAD = (0.0,) * 8
 
 
 class Catalog:
@@ -20,8 +22,9 @@ class Catalog:
         self.speakers: Rows = np.zeros(0, np.int32)
         self.by_user: Mask = np.zeros(0, bool)
         self.names_a_time: Mask = np.zeros(0, bool)
-        self.emotions: Floats = np.zeros((0, len(UNFELT)), np.float32)
-        self.texts: dict[int, str] = {}  # the words, then the notes on them
+        self.emotions: Floats = np.zeros((0, len(UNREAD)), np.float32)
+        self.texts: dict[int, str] = {}
+        self._notes: dict[int, str] = {}
         self.names: dict[frozenset[str], int] = {}  # the words of each speaker's name
         self._characters = 0
 
@@ -44,17 +47,20 @@ class Catalog:
         self.speakers[places] = [speakers[entry.speaker] for entry in entries]
         self.by_user[places] = [entry.role == "user" for entry in entries]
         self.names_a_time[places] = [bool(entry.happened) for entry in entries]
-        self.emotions[places] = [entry.emotions or UNFELT for entry in entries]
-        for row, entry in zip(rows, entries, strict=True):
-            text = f"{entry.text}\n{entry.notes}" if entry.notes else entry.text
-            self._characters += len(text) - len(self.texts.get(row, ""))
-            self.texts[row] = text
+        self.emotions[places] = [entry.emotions or UNREAD for entry in entries]
+        self.texts.update(zip(rows, (entry.text for entry in entries), strict=True))
+        self._notes.update(zip(rows, (entry.notes for entry in entries), strict=True))
+        self._characters += sum(len(entry.text) + len(entry.notes) for entry in entries)
         return rows
 
     def drop(self, keys: Iterable[int]) -> list[int]:
         rows = [self.row_of.pop(key) for key in keys if key in self.row_of]
-        self._characters -= sum(len(self.texts.pop(row)) for row in rows)
+        for row in rows:
+            del self.texts[row], self._notes[row]
         return rows
+
+    def searched_text(self, row: int) -> str:
+        return f"{self.texts[row]}\n{self._notes[row]}"
 
     def rows(self, keys: Iterable[int]) -> Rows:
         return np.array([self.row_of[key] for key in keys if key in self.row_of], np.intp)

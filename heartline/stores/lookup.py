@@ -1,14 +1,14 @@
 """Search in a small set of texts that stand alone, such as facts or a character's own past."""
 
 from collections.abc import Sequence
-from datetime import UTC, datetime
 
 import numpy as np
 
 from heartline import words
-from heartline.recall import DEFAULT_STRATEGY, Strategy, fusion, parse_query
+from heartline.recall import DEFAULT_STRATEGY, Strategy, fusion
 from heartline.recall import gate as rules
 from heartline.recall.background import measure
+from heartline.recall.query import timeless_query
 from heartline.recall.records import Floats
 from heartline.recall.strategies import SHORTLIST, UNFELT, reorder
 from heartline.stores.arrays import best
@@ -17,8 +17,6 @@ from heartline.stores.vectors import VectorIndex
 
 # Here each text passes the gate on its own, so a long message must not let them all through.
 LOWEST_BAR = 0.1
-# Time words are only taken out of the subject, so any clock will do.
-_ANY_TIME = datetime(2000, 1, 1, 12, tzinfo=UTC)
 
 
 class Lookup:
@@ -56,7 +54,7 @@ class Lookup:
         """Keys, best first. Without the gate, the nearest come back however far they are."""
         if not self._items:
             return []
-        query = parse_query(text, _ANY_TIME)
+        query = timeless_query(text)
         if gate and not query.subject:
             return []
         depth = max(limit, SHORTLIST)

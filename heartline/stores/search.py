@@ -17,9 +17,8 @@ from heartline.stores.keywords import KeywordIndex
 from heartline.stores.timeline import Timeline
 from heartline.stores.vectors import VectorIndex
 
-CANDIDATES = 100  # matches that a route weighs
-DEPTH = 40  # results that it hands on
-WEAKEST = 0.25  # of its best score; anything less is noise
+CANDIDATES_PER_RESULT = 2
+WEAKEST = 0.25  # of a route's best score; anything less is noise
 EXAMINED = 5  # keyword matches that the gate reads
 
 # How much more a memory counts for fitting the question in ways other than its subject.
@@ -38,6 +37,8 @@ SAME_SUBJECT = 0.7
 USER_SUBSTANCE = 3
 # A rare word that at most this many memories hold always brings one of them back.
 FEW = 3
+# Near-copies of one message are a crowd when they reach this far down the candidates.
+CROWDED_AT = 20
 
 
 class Indexes(NamedTuple):
@@ -64,6 +65,7 @@ class Search:
 
     def __init__(self, query: Query, indexes: Indexes) -> None:
         self.query = query
+        self._depth, self._candidates = query.depth, CANDIDATES_PER_RESULT * query.depth
         self._catalog, self._keywords, self._timeline, *self._vectors = indexes
         self._subject, self._speaker = _without_names(query, self._catalog.names)
         self._skipped = self._catalog.mask(self._catalog.rows(query.skip))
@@ -78,17 +80,19 @@ class Search:
     def by_words(self) -> Scored:
         totals = self._matches.totals.copy()
         totals[self._period] *= IN_PERIOD
-        seeds = best(totals, CANDIDATES)
+        seeds = best(totals, self._candidates)
         if not len(seeds):
             return NOTHING
         if len(crowd := self._crowd(seeds)):
             totals[crowd] = 0
-            seeds = best(totals, CANDIDATES)
+            seeds = best(totals, self._candidates)
         evidence = (
             gate.CERTAIN
             if self._rare_hits
             else max(
-                gate.word_evidence(self._subject, self._catalog.texts[row], self._keywords.terms_of(row))
+                gate.word_evidence(
+                    self._subject, self._catalog.searched_text(row), self._keywords.terms_of(row)
+                )
                 for row in seeds[:EXAMINED].tolist()
             )
         )
@@ -99,14 +103,12 @@ class Search:
             rows, scores = np.append(rows, missed), np.append(scores, np.zeros(len(missed)))
         return Scored(rows, scores, evidence)
 
-    def by_meaning(
-        self, vector: Floats, yardstick: Yardstick, gains: Mapping[int, float], floor: float
-    ) -> Scored:
-        """Scores are cosines, moved by context. `gains` is heat by key; under `floor` is no match."""
+    def by_meaning(self, vector: Floats, yardstick: Yardstick, gains: Mapping[int, float]) -> Scored:
+        """Scores are cosines, moved by context. `gains` is heat by key."""
         if not self._subject or self.query.borrowed:
             return NOTHING
         seeds, cosines = self._nearest(vector)
-        kept = (cosines >= floor) & ~self._catalog.mask(self._crowd(seeds))[seeds]
+        kept = ~self._catalog.mask(self._crowd(seeds))[seeds]
         seeds, cosines = seeds[kept], cosines[kept]
         if not len(seeds):
             return NOTHING
@@ -116,6 +118,9 @@ class Search:
         zero = yardstick.cosine(NO_MATCH)
         rows, scores = self._in_context(seeds, np.maximum(cosines - zero, 0)[:, None])
         scores = zero + (nearest - zero) * scores / scores.max(initial=1e-9)
+        if self.query.floor is not None:
+            close = np.isin(rows, seeds[cosines >= self.query.floor])
+            rows, scores = rows[close], scores[close]
         return Scored(rows, scores, gate.meaning_evidence(nearest, yardstick))
 
     def by_time(self) -> Scored:
@@ -127,21 +132,24 @@ class Search:
         if not self._is_relevant(rankings):
             routes = {}
         weights = fusion.route_weights(len(self._subject))
+        ranks = {"bm25": fusion.shared_ranks(rankings["bm25"]["scores"])} if "bm25" in rankings else None
         # Another thread may have dropped a key since its route ran.
         row_of = self._catalog.row_of
         hits = {
             row_of[hit.key]: hit
-            for hit in fusion.fuse_ranks({"alias": first} | routes, weights, fusion.K)
+            for hit in fusion.fuse_ranks({"alias": first} | routes, weights, fusion.K, ranks)
             if hit.key in row_of and hit.key not in self.query.skip
         }
+        if self.query.floor is not None and "evidence" in rankings.get("vector", ()):
+            hits = {row: hit for row, hit in hits.items() if hit.routes.keys() & {"vector", "alias"}}
         ordered = sorted(hits, key=lambda row: self._precedence(row, hits[row]))
         return [hits[row] for row in self._choose(ordered, limit)]
 
     def _nearest(self, vector: Floats) -> tuple[Rows, Floats]:
         """Best first. A memory is as near as the nearer of its words and its notes."""
-        found = [index.nearest(vector, CANDIDATES + len(self.query.skip)) for index in self._vectors]
+        found = [index.nearest(vector, self._candidates + len(self.query.skip)) for index in self._vectors]
         if len(self._period):
-            found += [index.nearest(vector, DEPTH, among=self._period) for index in self._vectors]
+            found += [index.nearest(vector, self._depth, among=self._period) for index in self._vectors]
         rows, cosines = (np.concatenate(part) for part in zip(*found, strict=True))
         order = np.argsort(-cosines, kind="stable")
         order = order[~self._skipped[rows[order]]]
@@ -151,7 +159,7 @@ class Search:
     def _crowd(self, seeds: Rows) -> Rows:
         """If near-copies of one message fill the candidates, all of them but the best few."""
         sample = [
-            self._keywords.terms_of(row) for row in seeds[DEPTH // 2 :][: variety.MOST_OF_A_KIND + 1].tolist()
+            self._keywords.terms_of(row) for row in seeds[CROWDED_AT:][: variety.MOST_OF_A_KIND + 1].tolist()
         ]
         if self.query.periods or not sample or not variety.is_repeat(sample[0], sample[1:]):
             return NOTHING.rows
@@ -163,7 +171,7 @@ class Search:
         neighbours = self._timeline.neighbours(seeds, context.REACH)
         rows, scores = context.lend(matches, neighbours, self._timeline.sittings(seeds))
         scores = scores * self._fit(rows)
-        order = best(np.where(scores >= WEAKEST * scores.max(), scores, 0), DEPTH)
+        order = best(np.where(scores >= WEAKEST * scores.max(), scores, 0), self._depth)
         return rows[order], scores[order]
 
     def _fit(self, rows: Rows) -> Floats:
@@ -192,16 +200,16 @@ class Search:
         ongoing = timeline.sittings(said) == timeline.ongoing(self.query.now.timestamp())
         groups = [said[~ongoing], said[ongoing]]
         groups.insert(len(groups) if self.query.about_talk else 0, timeline.happened_in(periods))
-        rows = dict.fromkeys(self._period[best(self._matches.totals[self._period], DEPTH)].tolist())
+        rows = dict.fromkeys(self._period[best(self._matches.totals[self._period], self._depth)].tolist())
         for group in groups:
-            if len(rows) < DEPTH and len(group := timeline.in_order(group[~self._skipped[group]])):
+            if len(rows) < self._depth and len(group := timeline.in_order(group[~self._skipped[group]])):
                 substance = self._keywords.lengths(group) * np.where(
                     self._catalog.by_user[group], USER_SUBSTANCE, 1
                 )
                 rows |= dict.fromkeys(
-                    group[variety.spread(timeline.sittings(group), substance, DEPTH)].tolist()
+                    group[variety.spread(timeline.sittings(group), substance, self._depth)].tolist()
                 )
-        return np.array(list(rows)[:DEPTH], np.intp)
+        return np.array(list(rows)[: self._depth], np.intp)
 
     def _occasions(self) -> Rows:
         """ "The first time" or "last time": of the subject, or with none, of talking at all."""
@@ -218,7 +226,7 @@ class Search:
                 else timeline.last_sitting(self.query.now.timestamp())
             )
             rows = rows[~self._skipped[rows]]
-        return (rows if order == "first" else rows[::-1])[: OCCASIONS if self._subject else DEPTH]
+        return (rows if order == "first" else rows[::-1])[: OCCASIONS if self._subject else self._depth]
 
     def _is_relevant(self, rankings: Mapping[str, Ranking]) -> bool:
         if "time" in rankings and rankings["time"]["keys"] and (self.query.periods or not self._subject):

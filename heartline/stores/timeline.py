@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from heartline.recall.records import Period, Rows
+from heartline.recall.records import Floats, Period, Rows
 from heartline.stores.arrays import with_room
 
 # A silence of this many seconds ends a sitting.
@@ -56,6 +56,13 @@ class Timeline:
         later = self._rows[first : self._count]
         self._count = first
         self._append(later[~np.isnan(self._said_at[later])])
+
+    def said_at(self, rows: Rows) -> Floats:
+        return self._said_at[rows]
+
+    def rows(self) -> Rows:
+        """All of them, earliest first."""
+        return self._rows[: self._count]
 
     def sittings(self, rows: Rows) -> Rows:
         return self._sittings[self._places[rows]]
