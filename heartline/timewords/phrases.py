@@ -50,6 +50,10 @@ class Phrase:
             return False
         return all(term.weak for term in self.terms)
 
+    @property
+    def placeable(self) -> bool:
+        return self.head.rank is not Rank.HABIT and (self.head.anchored or self.head.cycle is not None)
+
     def term(self, rank: Rank) -> Term | None:
         for term in self.terms:
             if term.rank is rank:
@@ -82,6 +86,9 @@ def narrow(terms: list[Term], within: Period, now: datetime) -> Period:
 
 def read_phrases(text: str, tokens: list[Token]) -> list[Phrase]:
     """The phrases that name a time, each with the context that its list gives it."""
+    if len(tokens) == 1:  # most messages, and nothing to join or link
+        phrase = Phrase(tokens[0].start, tokens[0].end, tokens[0].terms)
+        return [phrase] if phrase.placeable and not phrase.weak else []
     phrases: list[Phrase] = []
     for token in _without_dangling(text, tokens):
         last = phrases[-1] if phrases else None
@@ -157,10 +164,9 @@ def _share_trailing(before: Phrase, after: Phrase) -> None:
 def _naming_a_time(phrases: list[Phrase]) -> list[Phrase]:
     kept: list[Phrase] = []
     for index, phrase in enumerate(phrases):
-        before = phrases[index - 1] if phrase.link is not Link.NONE else None
+        before = phrases[index - 1] if index else None
         following = phrases[index + 1] if index + 1 < len(phrases) else None
-        head = phrase.head
-        if head.rank is Rank.HABIT or not (head.anchored or head.cycle):
+        if not phrase.placeable:
             continue
         if phrase.weak and not (
             _vouches(before, phrase, phrase.link)

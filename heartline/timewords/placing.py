@@ -1,22 +1,20 @@
 """Phrases placed on the calendar: which Tuesday, which May, and where a range ends."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import partial
-from typing import NamedTuple
 
 from heartline.timewords.periods import DAY, HOUR, MINUTE, Period, days_from, elapse
 from heartline.timewords.phrases import Link, Phrase, narrow
 from heartline.timewords.tense import Tense
 from heartline.timewords.terms import Rank, occurrences
 
-
-class _Placed(NamedTuple):
-    phrase: Phrase
-    period: Period
+_Placed = tuple[Phrase, Period]
 
 
-class Placer(NamedTuple):
+@dataclass(slots=True)
+class Placer:
     now: datetime
     tense: Tense
     ahead: bool
@@ -31,7 +29,7 @@ class Placer(NamedTuple):
                 period = _real((self._one if first is last else self._range)(first, last, previous))
             except (ValueError, OverflowError):
                 continue  # 30 February, or a year that no calendar holds
-            previous = _Placed(last, period)
+            previous = last, period
             yield period, first, last
 
     def _names_no_time(self, first: Phrase, last: Phrase) -> bool:
@@ -65,8 +63,9 @@ class Placer(NamedTuple):
 
     def _sequel(self, phrase: Phrase, previous: _Placed, direction: int) -> Period | None:
         """Where a phrase falls if it goes on from the day that the text last named."""
-        head, day = phrase.head, previous.period.start
-        if previous.period.length > DAY:
+        before, its_period = previous
+        head, day = phrase.head, its_period.start
+        if its_period.length > DAY:
             return None
         if head.cycle == "day":  # 昨天上午去了医院，下午在家
             return phrase.place(days_from(day), self.now)
@@ -74,7 +73,7 @@ class Placer(NamedTuple):
         if period.start <= day and period.length <= DAY:  # "tomorrow is Friday" names one day
             return period
         # 下周二出发，周五回来
-        shorter = previous.phrase.head.rank < head.rank and previous.phrase.term(head.rank)
+        shorter = before.head.rank < head.rank and before.term(head.rank)
         in_tense = direction == 0 or (direction > 0) == (period.start > self.now)
         return period if shorter and in_tense and head.cycle != "year" else None
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -14,7 +15,8 @@ Rule = tuple[str, Meaning]
 NOTHING: list[Term] = []  # a lookalike: it uses up its words, so that no other rule reads them
 
 
-class Token(NamedTuple):
+@dataclass(slots=True)
+class Token:
     start: int
     end: int
     terms: list[Term]
@@ -67,7 +69,9 @@ def any_of(words: Iterable[str]) -> str:
 
 def scan(text: str, tables: Iterable[Table]) -> list[Token]:
     """Of matches that overlap the leftmost wins, then the longest, then the rule written last."""
-    found = [match for table in tables for match in table.matches(text)]
+    found: list[tuple[re.Match[str], Meaning]] = []
+    for table in tables:
+        found += table.matches(text)
     if len(found) > 1:
         found.reverse()
         found.sort(key=lambda pair: (pair[0].start(), -pair[0].end()))

@@ -35,8 +35,12 @@ def find_times(text: str, now: datetime, *, ahead: bool = False) -> list[Span]:
     """
     plain = simplify(text)
     words = _WORD.findall(plain)
-    grammar = _grammar(not plain.isascii(), bool(words))
-    cues = (set(plain) - _LETTERS).union(words) if words else set(plain)
+    grammar, all_cues = _grammar(not plain.isascii(), bool(words))
+    cues = all_cues.intersection(plain)
+    if words:
+        cues = (cues - _LETTERS) | all_cues.intersection(words)
+    if not cues:
+        return []
     tokens = scan(plain, [table for table in grammar.tables if not table.cues.isdisjoint(cues)])
     if not tokens:
         return []
@@ -50,13 +54,14 @@ def find_times(text: str, now: datetime, *, ahead: bool = False) -> list[Span]:
 
 
 @cache
-def _grammar(chinese: bool, english: bool) -> Grammar:
+def _grammar(chinese: bool, english: bool) -> tuple[Grammar, frozenset[str]]:
     """A language is loaded when a text first needs it."""
     names = ["digits"] + ["chinese"] * chinese + ["english"] * english
     parts: list[Grammar] = [import_module(f"heartline.timewords.{name}").GRAMMAR for name in names]
-    return Grammar(
+    grammar = Grammar(
         [table for part in parts for table in part.tables],
         ahead="|".join(part.ahead for part in parts[1:]),
         behind="|".join(part.behind for part in parts[1:]),
         habit="|".join(part.habit for part in parts[1:]),
     )
+    return grammar, frozenset(cue for table in grammar.tables for cue in table.cues)

@@ -1,8 +1,8 @@
 """What the words round a phrase say of it: that it is past, still to come, or a habit."""
 
 import re
+from dataclasses import dataclass
 from functools import cache
-from typing import NamedTuple
 
 from heartline.timewords.rules import Grammar
 
@@ -11,7 +11,8 @@ _CLAUSE_END = re.compile(r"[。!?;\n,]|\. | but ")
 _REACH = 60  # characters read on each side of a phrase, which keeps the time linear
 
 
-class Tense(NamedTuple):
+@dataclass(slots=True)
+class Tense:
     text: str
     grammar: Grammar
 

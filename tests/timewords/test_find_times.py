@@ -141,8 +141,11 @@ def test_a_long_text_is_read_to_its_end():
 
 def test_no_case_needs_a_table_that_its_cues_leave_out(monkeypatch):
     with_cues = [find_times(text, NOW) for text in TEXTS]
-    for table in chinese.GRAMMAR.tables + english.GRAMMAR.tables:
-        monkeypatch.setattr(table, "cues", table.cues | {piece.strip().lower() for piece in PIECES})
+    tables = chinese.GRAMMAR.tables + english.GRAMMAR.tables
+    every_cue = frozenset(cue for table in tables for cue in table.cues)
+    for table in tables:
+        monkeypatch.setattr(table, "cues", every_cue)
+        monkeypatch.setattr(table, "_needs", "")
     assert [find_times(text, NOW) for text in TEXTS] == with_cues
 
 
