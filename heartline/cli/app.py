@@ -2,7 +2,7 @@
 
 import typer
 
-from heartline.cli import characters
+from heartline.cli import characters, serve
 
 app = typer.Typer(
     help="A companion character who remembers on a timeline and has moods. Begin with 'heartline chat'.",
@@ -14,3 +14,5 @@ app = typer.Typer(
 
 app.command()(characters.characters)
 app.command()(characters.new)
+app.command()(serve.serve)
+app.add_typer(serve.keys, name="keys")

@@ -1,0 +1,74 @@
+"""Opening the port, and running the application on it."""
+
+import os
+import socket
+from collections.abc import Callable
+from ipaddress import ip_address
+
+import uvicorn
+from fastapi import FastAPI
+
+from heartline.companion import Companion
+from heartline.errors import InputError
+from heartline.server.access import is_loopback
+from heartline.server.app import create_app
+from heartline.server.keys import Keys
+
+SHUTDOWN_SECONDS = 3
+
+
+def run(
+    her: Companion,
+    reopen: Callable[[], Companion],
+    *,
+    host: str,
+    port: int,
+    user: str,
+    announce: Callable[[str], None],
+) -> None:
+    """Serve until a signal comes. Reflection that is still due waits in its queue for the next start."""
+    exposed = not is_loopback(host)
+    if not Keys(her.settings.home).exist() and exposed:
+        raise InputError(
+            f"Other machines could reach {host!r}, so it needs keys. Make one with 'heartline keys add --owner'."
+        )
+    with listen(host, port) as listener:
+        app = create_app(her, reopen=reopen, user=user, require_keys=exposed)
+        app.state.service.warm_up()
+        announce(address_of(listener))
+        server_for(app).run([listener])
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        listener = socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+        )
+    except (OSError, TypeError, ValueError) as error:
+        number = getattr(error, "errno", None) or 0
+        reason = os.strerror(number) if number > 0 else "there is no such address"
+        raise InputError(f"Cannot listen on {host!r}, port {port}: {reason}.") from None
+    # Connections inherit it. Without it the first token would wait 40 ms behind the headers.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def address_of(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    name = "localhost" if ip_address(host).is_unspecified else f"[{host}]" if ":" in host else host
+    return f"http://{name}:{port}"
+
+
+def server_for(app: FastAPI) -> uvicorn.Server:
+    # No access log: the page's searches carry the user's words in their addresses.
+    config = uvicorn.Config(
+        app,
+        access_log=False,
+        log_level="warning",
+        server_header=False,
+        ws="none",
+        lifespan="off",
+        timeout_keep_alive=75,
+        timeout_graceful_shutdown=SHUTDOWN_SECONDS,
+    )
+    return uvicorn.Server(config)
