@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any, Self, TypedDict, Unpack
 from heartline.characters import Character, list_characters
 from heartline.emotion import Mood, Reading
 from heartline.errors import InputError
+from heartline.health import check
 from heartline.inputs import DEFAULT_THREAD, DEFAULT_USER, MAX_MESSAGE, checked_name, checked_text, in_zone
 from heartline.memory import forgetting, jobs, remembering
 from heartline.memory.backfill import missing_vectors
@@ -27,6 +28,7 @@ from heartline.memory.why import why
 from heartline.recall import Strategy
 from heartline.records import (
     Backlog,
+    Check,
     Fact,
     Forgotten,
     Memory,
@@ -45,8 +47,10 @@ if TYPE_CHECKING:
     from langchain_core.embeddings import Embeddings
     from langchain_core.language_models import BaseChatModel
 
+    from heartline.formats.contents import DateOrder
     from heartline.graph.context import Options
     from heartline.graph.runner import Request, Runner
+    from heartline.transfer.report import Exported, ExportFormat, IfExists, Imported
 
 Time = datetime | str | None
 MAX_RECALLED = 1000
@@ -180,6 +184,10 @@ class Companion:
         """The thread's last turns, oldest first. `before` is a turn's id, for earlier pages."""
         return self._with(user).conversation.history(checked_name(thread, "thread"), limit, before)
 
+    def turn(self, turn_id: str, *, user: str = DEFAULT_USER) -> Turn:
+        """Any turn, even one that was replaced or undone."""
+        return self._with(user).conversation.turn(checked_name(turn_id, "turn"))
+
     def threads(self, *, user: str = DEFAULT_USER, limit: int | None = 100) -> list[Thread]:
         return self._with(user).conversation.threads(limit)
 
@@ -305,6 +313,62 @@ class Companion:
         """Remove everything that this character keeps about a user."""
         forgetting.erase(self._with(user))
 
+    # Moving in and out
+
+    def import_file(
+        self,
+        path: str | Path,
+        *,
+        character: str | None = None,
+        user: str = DEFAULT_USER,
+        dry_run: bool = False,
+        progress: Callable[[int, int], object] | None = None,
+        if_exists: IfExists = "refuse",
+        date_order: DateOrder | None = None,
+        encoding: str | None = None,
+    ) -> Imported:
+        """Bring in a card, lorebook, chat log, MoeChat folder or export, without a chat model.
+
+        It goes to `character`, else to the one that the file names, else to this one.
+        `progress` is told how many new messages are done, and of how many.
+        """
+        from heartline.transfer.importing import import_path
+
+        return import_path(
+            self._mind,
+            self.character,
+            Path(path).expanduser(),
+            character=character,
+            user=user,
+            dry_run=dry_run,
+            progress=progress,
+            if_exists=if_exists,
+            date_order=date_order,
+            encoding=encoding,
+        )
+
+    def export(
+        self,
+        path: str | Path,
+        *,
+        format: ExportFormat | None = None,
+        user: str = DEFAULT_USER,
+        overwrite: bool = False,
+    ) -> Exported:
+        """Write her and what she keeps about a user. The endings .jsonl, .md and .png imply a format."""
+        from heartline.transfer.exporting import export_path
+
+        target = Path(path).expanduser()
+        return export_path(self._mind, self._character, user, target, format, overwrite=overwrite)
+
+    def extract_facts(self, *, user: str = DEFAULT_USER, progress: Callable[[], object] | None = None) -> None:
+        """Reflect on the turns that `queue_unread(dry_run=True)` counts. Stopped, it goes on next time."""
+        from heartline.graph.reflection import Worker
+
+        self.queue_unread(user=user)
+        # A worker of its own, so that `close` does not carry on with what was interrupted.
+        Worker(self._mind).work_through(self._character, self._with(user).owner.version.id, progress)
+
     # Upkeep
 
     def flush(self, progress: Callable[[], object] | None = None) -> None:
@@ -323,10 +387,15 @@ class Companion:
     def missing_vectors(self, *, user: str = DEFAULT_USER) -> int:
         """How many messages and facts the present embedder has still to see. `flush` then embeds them."""
         relationship = self._with(user)
-        self._mind.vectors.if_up(["."])
+        if self._mind.vectors.space is None:
+            self._mind.vectors.if_up(["."])
         if missing := missing_vectors(relationship.owner, self._mind.vectors.space):
             relationship.want_vectors()
         return missing
+
+    def check(self, *, user: str = DEFAULT_USER) -> list[Check]:
+        """Try the database and each model, at the cost of two tiny chat-model calls."""
+        return check(self._mind, self._character, user)
 
     def backup(self, target: str | Path) -> None:
         """Copy the SQLite file as it is at one moment, even while she is in use."""

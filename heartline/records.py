@@ -154,3 +154,13 @@ class Backlog:
     waiting: int
     failed: int  # Those among them that have been tried.
     last_error: str | None
+
+
+@dataclass(frozen=True)
+class Check:
+    """One part of an installation, and whether it works. It holds no key or password."""
+
+    name: str
+    state: Literal["ok", "warning", "broken"]
+    summary: str
+    problem: str | None = None

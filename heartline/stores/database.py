@@ -58,6 +58,15 @@ class Database:
             if connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").one()[0]:
                 raise StorageError(f"Another program is reading {self}, so its log still holds deleted text.")
 
+    def verify(self) -> None:
+        """Raise unless it takes a write and, if it is a file, every page is sound."""
+        with self.write() as connection:
+            connection.exec_driver_sql("DELETE FROM jobs WHERE 1 = 0")
+        if self.file:
+            with self.read() as connection:
+                if connection.exec_driver_sql("PRAGMA quick_check(1)").scalar() != "ok":
+                    raise StorageError(f"The database {self} is damaged. Restore it from a backup.")
+
     def backup(self, target: Path) -> None:
         if not self.file:
             raise InputError("This memory is in PostgreSQL: back it up with pg_dump.")
