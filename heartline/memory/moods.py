@@ -1,5 +1,6 @@
 """Her one mood towards a user: a fold over the readings of the live turns, stored with each turn."""
 
+import zlib
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from datetime import datetime
@@ -26,6 +27,10 @@ _FROM = (
 _TIMED = select(*turns.c["id", "thread", "at", "mood"]).where(_FELT)
 _UP_TO = _TIMED.where(turns.c.at <= bindparam("now")).order_by(turns.c.at.desc(), turns.c.key.desc())
 _SET = update(turns).where(mine(turns, turns.c.key == bindparam("turn")))
+
+
+def _checksum(record: MoodRecord) -> int:
+    return zlib.crc32(record.model_dump_json().encode())
 
 
 class Moods:
@@ -90,21 +95,27 @@ class Moods:
     def as_state(self) -> dict[str, Any]:
         """The graph's `emotion_state`: the last record, and the sequence number that it is true at."""
         stamp, records = self._stamp(), self.records()
-        return (records[-1].model_dump(mode="json") if records else {}) | stamp
+        if not records:
+            return stamp
+        return records[-1].model_dump(mode="json") | stamp | {"check": _checksum(records[-1])}
 
-    def edited(self, state: Mapping[str, Any] | None, now: datetime) -> MoodRecord | None:
-        """The record in an `emotion_state` that is current, if someone has changed it by hand."""
-        stamp = self._stamp()
+    def edited(
+        self, state: Mapping[str, Any] | None, now: datetime, *, forked: bool = False
+    ) -> MoodRecord | None:
+        """The record in an `emotion_state` that is current or `forked` from, if it was changed by hand."""
+        stamp = {"owner": self._stamp()["owner"]} if forked else self._stamp()
         if not state or any(state.get(name, value) != value for name, value in stamp.items()):
             return None
         stored = self.as_state()
         if all(stored.get(name) == value for name, value in state.items()):
             return None
         try:
-            return MoodRecord.model_validate(stored | {"at": now} | dict(state))
+            record = MoodRecord.model_validate(stored | {"at": now} | dict(state))
         except ValidationError as error:
             first = error.errors()[0]
             raise InputError(f"emotion_state.{first['loc'][0]} is wrong: {first['msg']}.") from None
+        untouched = state.get("check") == _checksum(record) or state.keys() <= self._stamp().keys()
+        return None if untouched else record
 
     def store(
         self, change: Change, turn: int, reading: Reading | None, mood: MoodRecord, before: MoodRecord | None
@@ -146,4 +157,4 @@ class Moods:
 
     def _stamp(self) -> dict[str, Any]:
         version = self._owner.version
-        return {"owner": f"{version.id:x}", "seq": version.mood_seq}
+        return {"owner": f"{version.id:x}/{self._floor}", "seq": version.mood_seq}
