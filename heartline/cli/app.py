@@ -2,7 +2,7 @@
 
 import typer
 
-from heartline.cli import characters, serve
+from heartline.cli import characters, chat, connect, diary, facts, forget, mood, serve, transfer, upkeep
 
 app = typer.Typer(
     help="A companion character who remembers on a timeline and has moods. Begin with 'heartline chat'.",
@@ -12,7 +12,25 @@ app = typer.Typer(
     rich_markup_mode=None,  # Rich would double the time that --help takes.
 )
 
+app.command()(chat.chat)
+app.command()(diary.recall)
+app.command()(diary.topics)
+app.command()(mood.mood)
+app.add_typer(facts.app, name="facts")
+app.command()(facts.plans)
+app.command()(diary.alias)
+app.command()(diary.undo)
+app.command()(diary.redo)
+app.command()(forget.forget)
 app.command()(characters.characters)
 app.command()(characters.new)
+app.command()(connect.connect)
+app.command()(connect.disconnect)
+app.command()(upkeep.doctor)
+app.command()(upkeep.catch_up)
+app.command()(upkeep.backup)
 app.command()(serve.serve)
 app.add_typer(serve.keys, name="keys")
+app.command("import")(transfer.import_)
+app.command()(transfer.export)
+app.command()(transfer.extract_facts)

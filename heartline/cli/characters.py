@@ -4,21 +4,17 @@ from typing import Annotated, Literal
 
 import typer
 
-from heartline.cli.output import one_line, say
+from heartline.cli.output import aligned, one_line, say
 
 
 def characters() -> None:
     """List the characters."""
-    from rich.cells import cell_len, set_cell_size
-
     from heartline.characters import list_characters
     from heartline.settings import load_settings
 
     found = list_characters(load_settings().home)
     rows = [(one.id, one_line(one.name), one.language, str(one.folder)) for one in found]
-    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        say("  ".join(map(set_cell_size, row, widths)).rstrip())
+    say("\n".join(aligned(rows)))
 
 
 def new(

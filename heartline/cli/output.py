@@ -6,11 +6,12 @@ import io
 import logging
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from heartline.errors import InputError
+from heartline.inputs import MAX_MESSAGE
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -28,9 +29,20 @@ def one_line(text: object) -> str:
     return " ".join(plain(text).split())
 
 
-def say(text: object = "") -> None:
-    """A result."""
-    print(plain(text), flush=True)
+def say(text: object = "", style: str = "", *, end: str = "\n") -> None:
+    """A result. `style` is one of Rich's, and shows only on a terminal."""
+    if style and sys.stdout.isatty():
+        console().print(plain(text), style=style, end=end, soft_wrap=True)
+    else:
+        print(plain(text), end=end, flush=True)
+
+
+def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
+    """Columns that line up, with Chinese in them too."""
+    from rich.cells import cell_len, set_cell_size
+
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    return ["  ".join(map(set_cell_size, row, widths)).rstrip() for row in rows]
 
 
 def tell(text: object) -> None:
@@ -38,15 +50,26 @@ def tell(text: object) -> None:
     print(one_line(text), file=sys.stderr, flush=True)
 
 
+def read_line() -> str | None:
+    """From standard input, or None at its end. An endless line is refused without being read."""
+    try:
+        line = sys.stdin.readline(MAX_MESSAGE + 1)
+    except UnicodeError:
+        raise InputError("The input is not UTF-8 text.") from None
+    if len(line.removesuffix("\n")) > MAX_MESSAGE:
+        raise InputError(f"The line is too long: the limit is {MAX_MESSAGE:,} characters.")
+    return line.removesuffix("\n") if line else None
+
+
 def confirm(question: str, *, yes: bool) -> bool:
     """`yes` is the --yes option. The answer may come from a pipe."""
     if yes:
         return True
     print(f"{one_line(question)} [y/N] ", end="", file=sys.stderr, flush=True)
-    answer = sys.stdin.readline()
-    if not answer.endswith("\n") or not sys.stdin.isatty():
+    answer = read_line()
+    if answer is None or not sys.stdin.isatty():
         print(file=sys.stderr)
-    if not answer:
+    if answer is None:
         raise InputError("There was no answer, so nothing was changed. --yes answers in advance.")
     return is_yes(answer)
 
@@ -79,17 +102,55 @@ def progress(title: str, total: int | None = None) -> Iterator[Callable[..., Non
         yield lambda amount=1: bar.advance(task, amount)
 
 
-class Notices(logging.Handler):
+@contextmanager
+def waiting(title: str) -> Iterator[None]:
+    """A spinner, which leaves no trace."""
+    from rich.live import Live
+    from rich.spinner import Spinner
+    from rich.text import Text
+
+    spinner = Spinner("dots", Text(title, "dim"), style="dim")
+    with Live(spinner, console=console(), transient=True, redirect_stdout=False, redirect_stderr=False):
+        yield
+
+
+class _Notices(logging.Handler):
     """The library's warnings, each as one line."""
 
+    held: list[str] | None = None
+
     def emit(self, record: logging.LogRecord) -> None:
-        tell(record.getMessage())
+        if self.held is None:
+            tell(record.getMessage())
+        else:
+            self.held.append(record.getMessage())
+
+
+_notices = _Notices(logging.WARNING)
+
+
+@contextmanager
+def held_notices() -> Iterator[None]:
+    """They are told afterwards, and not in the middle of her sentence."""
+    held = _notices.held = []
+    try:
+        yield
+    finally:
+        _notices.acquire()
+        _notices.held = None
+        _notices.release()
+        for notice in held:
+            tell(notice)
 
 
 def prepare_streams() -> None:
     """Pipes and files are UTF-8, whatever the locale."""
-    for stream, encoding in (sys.stdin, "utf-8-sig"), (sys.stdout, "utf-8"), (sys.stderr, "utf-8"):
-        if isinstance(stream, io.TextIOWrapper) and not stream.isatty():
-            stream.reconfigure(encoding=encoding, errors="strict" if stream is sys.stdin else "replace")
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+    if sys.stdin is None:
+        sys.stdin = io.StringIO()
+    elif isinstance(sys.stdin, io.TextIOWrapper) and not sys.stdin.isatty():
+        sys.stdin.reconfigure(encoding="utf-8-sig", errors="strict", newline=None)
     log = logging.getLogger("heartline")
-    log.handlers, log.propagate = [Notices(logging.WARNING)], False
+    log.handlers, log.propagate = [_notices], False
