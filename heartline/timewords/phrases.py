@@ -12,14 +12,14 @@ from heartline.timewords.terms import Rank, Term
 
 _GLUE = re.compile(
     r"[ 的]{0,3}|[()/从-]|[那当]天的?|那一?[周年]的?|大概|大约|差不多|快"
-    r"| ?, ?(?:the |at |on |in )?|'s | [(']| (?:of|on|at|in|from)(?: the)? | the | (?:at )?(?:about|around) "
+    r"| ?, ?(?:the |at |on |in )?|'s | [(']| of '| between | (?:of|on|at|in|from)(?: the)? |"
+    r" the | (?:at )?(?:about|around) "
 )
 _RANGE = re.compile(
     r" ?(?:[-~至]{1,2}|(?:开始|起)?,?(?:一直)?(?!.?[快又])[\u4e00-\u9fff]{0,2}?到了?) ?"
     r"| (?:(?:up |all the way )?(?:to|through|thru|till?|until)|through to) (?:the )?"
 )
 _LIST = re.compile(r" ?(?:[,、/&和跟与及或]|还有|以及|或者|还是|,? (?:and|or)(?: on| in)?) ?(?:the )?")
-_BETWEEN = re.compile(r"between (?:the )?$")
 _LONGEST_LINK = 24
 _rank = attrgetter("rank")
 
@@ -128,6 +128,8 @@ def _joins(text: str, phrase: Phrase, token: Token) -> bool:
         return False
     if head.rank is Rank.HABIT and head.cycle and new.cycle and LONGEST[new.cycle] > LONGEST[head.cycle]:
         return False  # every day in May
+    if new.rank is Rank.WEEKDAY and phrase.weak and phrase.tail.cycle == "year":
+        return False  # I saw April on Monday
     gap = text[phrase.end : token.start]
     if new.anchored and not new.weak and (not gap or ("," in gap and head.rank < Rank.DAYPART)):
         return False  # it's Monday, next week I'm away
@@ -140,8 +142,13 @@ def _link(text: str, last: Phrase, token: Token) -> Link:
         return Link.RANGE
     if not _fits(_LIST, text, last.end, token.start):
         return Link.NONE
-    between = text.startswith("之间", token.end) or _BETWEEN.search(text, max(last.start - 12, 0), last.start)
+    between = text.startswith("之间", token.end) or _follows_between(text, last)
     return Link.RANGE if between else Link.LIST
+
+
+def _follows_between(text: str, phrase: Phrase) -> bool:
+    opens = text.endswith(("between ", "between the "), 0, phrase.start)
+    return opens or " between " in text[phrase.start : phrase.end]
 
 
 def _share(before: Phrase, after: Phrase) -> None:

@@ -74,8 +74,9 @@ class Placer:
             return period
         # 下周二出发，周五回来
         shorter = before.head.rank < head.rank and before.term(head.rank)
+        listed = phrase.link is Link.LIST and direction > 0
         in_tense = direction == 0 or (direction > 0) == (period.start > self.now)
-        return period if shorter and in_tense and head.cycle != "year" else None
+        return period if (shorter or listed) and in_tense and head.cycle != "year" else None
 
     def _range(self, first: Phrase, last: Phrase, previous: _Placed | None) -> Period:
         """The end that says less takes its bearings from the other."""

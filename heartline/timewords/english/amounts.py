@@ -91,7 +91,7 @@ CALENDAR = table(
         ),
         (f"(?:later (?:this|in the)|(?:the )?rest of (?:the|this|my)) {_CALENDAR_UNIT}", t.rest_of),
         (
-            r"(?:for|rest of) the day(?! (?!and|so|but)\w)|"
+            r"(?:for|rest of) the day(?! (?!and|so|but)\w)|end of day|"
             r"(?:(?<=by )|(?<=before )|(?<=until ))(?:the )?end of (?:the )?day",
             t.relative("day", 0),
         ),
@@ -164,6 +164,7 @@ AMOUNTS = table(
         ),
         (f"{_AMOUNT},? (?:starting|beginning)", lambda *amount: t.leading(_exactly(t.lasting, 1, *amount))),
         ("the other (?:day|night)", t.vague("day", -7, -1)),
+        ("the day after next(?! \\w)", t.relative("day", 2)),
         ("the other week", t.vague("week", -4, -1)),
         ("(?<!one of )these days|in recent (?:days|weeks)", t.vague("day", -14)),
         (r"(?:once|twice|times|hours|days|minutes) in an? \w+|in a min(?:ute)?", NOTHING),

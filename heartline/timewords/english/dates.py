@@ -52,7 +52,7 @@ DATES = table(
         # Several months are also names or verbs, so they need support.
         (f"(?!may|mar){_MONTH}", lambda name: t.weak(_month(name))),
         (
-            f"(?:{after_word('and|or|to|through|until|till')}|(?<=-))(may|march){_VERB_GOES_ON}",
+            f"(?:{after_word('and|or|to|through|until|till')}|(?<=-))(may|march|mar){_VERB_GOES_ON}",
             lambda name: t.weak(_month(name)),
         ),
         (f"(may|march)(?=(?:,| and| or) {ANY_MONTH})", lambda name: t.weak(_month(name))),
@@ -98,8 +98,7 @@ DATES = table(
             rf"{_MONTH}\.? ({_DAY}){TO}(?:the )?({_DAY})(?![:./]\d| ?[ap]m\b|{_NAMES_A_MONTH}\b|-[a-z])",
             lambda month, a, b: [_month(month), _days(a, b)],
         ),
-        (f"{after_word('and')}({digits.DAY}){NO_NOUN}", lambda day: t.weak(_day(day))),
-        (r"(?<=')(\d\d)", lambda number: t.weak(t.year(int(number)))),
+        (rf"(?:{after_word('and')}|(?<=\d, ))({digits.DAY}){NO_NOUN}", lambda day: t.weak(_day(day))),
     ],
 )
 DAYS_OF_THE_MONTH = table(

@@ -24,8 +24,8 @@ ORDINALS = numbered(
 ) | {"thirtieth": 30}
 _NUMBERS = _ONES | _TEENS | _TENS | ORDINALS
 MONTHS = numbered(
-    "january/jan february/feb march/mar april/apr may june/jun july/jul august/aug september/sept/sep "
-    "october/oct november/nov december/dec"
+    "january/jan february/feb march/mar april/apr may june/jun july/jul august/aug "
+    "september/sept/sep october/oct november/nov december/dec"
 )
 DAYPARTS = {
     "morning": t.MORNING,

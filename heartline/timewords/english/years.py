@@ -41,9 +41,15 @@ NUMERALS = table(
         ),
         (f"({digits.YEAR}){TO}({digits.YEAR}){NO_NOUN}", lambda a, b: t.through(_year(a), _year(b))),
         (r"the (19\d0|20\d0)'?s|back in the '?([2-9]0)'?s", lambda long, short: t.decade(int(long or short))),
+        (r"(?<= ')(\d\d)", lambda number: t.weak(_year(number))),
         ("q([1-4])", lambda number: t.weak(t.months(3 * int(number) - 2, 3))),
         (f"{after_word('in|of|for|during')}q([1-4])", lambda number: t.months(3 * int(number) - 2, 3)),
         ("h([12])", lambda number: t.weak(t.months(6 * int(number) - 5, 6))),
+        (
+            rf"{after_word('from|between')}({digits.MONTH})/({digits.DAY})"
+            rf"(?=(?:{TO}| and )\d\d?/\d\d?{NO_NOUN})",
+            digits.month_and_day,
+        ),
         (
             rf"{after_word('on|since|until|due')}({digits.DAY})/({digits.DAY})"
             rf"(?![/\d]| of| cups?| inch| tank)",
@@ -54,6 +60,7 @@ NUMERALS = table(
 YEARS_IN_WORDS = table(
     "thousand nineteen twenty",
     [
+        (f"two thousand (?:and )?({BELOW_100})", lambda rest: t.weak(t.year(2000 + number_of(rest)))),
         (
             f"{after_word('in|since|of|year')}two thousand(?: (?:and )?({BELOW_100}))?{NO_NOUN}",
             lambda rest: t.year(2000 + number_of(rest or "0")),
