@@ -361,13 +361,14 @@ class Companion:
         target = Path(path).expanduser()
         return export_path(self._mind, self._character, user, target, format, overwrite=overwrite)
 
-    def extract_facts(self, *, user: str = DEFAULT_USER, progress: Callable[[], object] | None = None) -> None:
+    def extract_facts(
+        self, *, user: str = DEFAULT_USER, progress: Callable[[], object] | None = None
+    ) -> None:
         """Reflect on the turns that `queue_unread(dry_run=True)` counts. Stopped, it goes on next time."""
-        from heartline.graph.reflection import Worker
+        from heartline.graph.extraction import Extraction
 
         self.queue_unread(user=user)
-        # A worker of its own, so that `close` does not carry on with what was interrupted.
-        Worker(self._mind).work_through(self._character, self._with(user).owner.version.id, progress)
+        Extraction(self._mind).run(self._character, self._with(user).owner.version.id, progress)
 
     # Upkeep
 

@@ -4,6 +4,7 @@ import logging
 import re
 import tempfile
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 
 from heartline.characters.character import Character, CharacterFiles, build_character
@@ -95,19 +96,34 @@ def save_character(name: str, files: CharacterFiles, home: Path) -> Character:
     return load_character(name, home)
 
 
-def add_book(name: str, title: str, book: object, home: Path) -> None:
+def add_book(character: Character, title: str, book: object, home: Path) -> None:
     """Give her one more world book. A bundled character is first copied to the user's home."""
-    character, data = load_character(name, home), _readable(book, title)
-    folder = _roots(home)[0] / name
-    if character.folder != folder:
-        write_folder(folder, _copy_of(character.folder))
-    path = folder / "lore" / f"{checked_id(title)}.yaml"
+    folder, data = character.folder, _readable(book, title)
+    if folder.parent.resolve() == _BUNDLED.resolve():
+        folder = _roots(home)[0] / character.id
+        if not _is_character(folder):
+            write_folder(folder, _copy_of(character.folder))
+    path = folder / _book_name(title)
     try:
         path.parent.mkdir(exist_ok=True)
         path.with_suffix(".part").write_bytes(data)
         path.with_suffix(".part").replace(path)
     except OSError as error:
         raise StorageError(f"Cannot write {path}: {error.strerror}.") from error
+
+
+def set_aside(name: str, home: Path) -> Path | None:
+    """Move the user's character of that id out of the way, and say where to."""
+    folder = _roots(home)[0] / checked_id(name)
+    if not folder.exists():
+        return None
+    backups = (Path(home, "replaced", f"{name}-{number}") for number in count(1))
+    backup = next(path for path in backups if not path.exists())
+    try:
+        backup.parent.mkdir(exist_ok=True)
+        return folder.rename(backup)
+    except OSError as error:
+        raise StorageError(f"Cannot move {folder}: {error.strerror}.") from error
 
 
 def character_stamp(character: Character) -> object:
@@ -123,9 +139,7 @@ def character_stamp(character: Character) -> object:
 
 def folder_contents(files: CharacterFiles) -> dict[str, bytes]:
     contents = {"info.yaml": _readable(files.info, "info.yaml")}
-    contents |= {
-        f"lore/{checked_id(title)}.yaml": _readable(book, title) for title, book in files.books.items()
-    }
+    contents |= {_book_name(title): _readable(book, title) for title, book in files.books.items()}
     if files.past:
         contents["past.yaml"] = _readable(files.past, "past.yaml")
     if files.avatar:
@@ -142,6 +156,7 @@ def write_folder(folder: Path, contents: dict[str, bytes]) -> None:
         folder.parent.mkdir(exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=".new-", dir=folder.parent) as scratch:
             draft = Path(scratch, "draft")
+            draft.mkdir(mode=0o700)
             for name, data in contents.items():
                 (draft / name).parent.mkdir(parents=True, exist_ok=True)
                 (draft / name).write_bytes(data)
@@ -150,6 +165,12 @@ def write_folder(folder: Path, contents: dict[str, bytes]) -> None:
             draft.rename(folder)
     except OSError as error:
         raise StorageError(f"Cannot write {folder}: {error.strerror}.") from error
+
+
+def _book_name(title: str) -> str:
+    if not re.fullmatch(r"[^./\\:\0][^/\\:\0]{0,199}", title):
+        raise InputError(f"{title[:80]!r} cannot be the name of a world book.")
+    return f"lore/{title}.yaml"
 
 
 def _readable(document: object, name: str) -> bytes:

@@ -10,9 +10,18 @@ from typing import Any
 from heartline.characters.character import Role
 from heartline.characters.documents import read_bytes
 from heartline.errors import InputError
-from heartline.formats.contents import Contents, Message, MessageIds, ReadOptions, Remarks, clean_text
+from heartline.formats.contents import (
+    Contents,
+    Message,
+    MessageIds,
+    ReadOptions,
+    Remarks,
+    clean_text,
+    within_limit,
+)
 from heartline.formats.records import MAX_LOG_MB, skipping
 from heartline.formats.timestamps import date_order, parse_time
+from heartline.inputs import MAX_NAME
 
 Records = Iterable[tuple[str, dict[str, Any]]]
 
@@ -55,10 +64,10 @@ def read_log(records: Records, options: ReadOptions, remarks: Remarks) -> Conten
                 continue
             if (role := _ROLES.get(written.lower())) is None:
                 raise InputError(f"{where}: the role must be user or assistant, and is {written[:40]!r}.")
-            if not (text := _text(row.get("text"))):
+            if not (text := within_limit(_text(row.get("text")), where)):
                 raise InputError(f"{where}: there is no text.")
             time = parse_time(row.get("time"), options.zone, where, order)
-            speaker = str(row.get("speaker") or "").strip()
+            speaker = clean_text(str(row.get("speaker") or ""))[:MAX_NAME]
             messages.append(Message(ids.next(time, role, text), time, role, text, speaker))
 
     if not tavern:
@@ -74,7 +83,7 @@ def csv_records(path: Path, options: ReadOptions, remarks: Remarks) -> Iterator[
         text = read_bytes(path, MAX_LOG_MB).decode(options.encoding, errors="surrogateescape")
     except (LookupError, UnicodeError) as error:
         raise InputError(f"Cannot read {path} as {options.encoding}: {error}.") from error
-    lines = StringIO(text, newline=None).readlines()
+    lines = StringIO(text.removeprefix("\ufeff"), newline=None).readlines()
     start, delimiter, header = _find_header(lines, path)
     while start < len(lines):
         where = f"{path}, line {start + 1}"

@@ -10,6 +10,8 @@ from typing import Any, Literal, NamedTuple
 from heartline.characters import CharacterFiles
 from heartline.characters.character import Role
 from heartline.emotion import MoodRecord
+from heartline.errors import InputError
+from heartline.inputs import MAX_REMEMBERED, storable
 
 DateOrder = Literal["dmy", "mdy"]
 
@@ -20,7 +22,7 @@ MAX_LISTED = 1000
 class ReadOptions:
     zone: tzinfo  # for times that name none
     date_order: DateOrder | None = None
-    encoding: str = "utf-8-sig"  # of CSV files
+    encoding: str = "utf-8"  # of CSV files
 
 
 class Message(NamedTuple):
@@ -68,6 +70,7 @@ class Contents:
     messages: list[Message] = field(default_factory=list)
     facts: list[Fact] = field(default_factory=list)
     mood: MoodRecord | None = None
+    ongoing: bool = False  # the messages are one conversation, to be carried on
 
 
 class MessageIds:
@@ -84,7 +87,13 @@ class MessageIds:
 
 
 def clean_text(text: str) -> str:
-    return text.replace("\r\n", "\n").strip()
+    return storable(text).replace("\r\n", "\n").strip()
+
+
+def within_limit(text: str, where: object, limit: int = MAX_REMEMBERED) -> str:
+    if len(text) > limit:
+        raise InputError(f"{where}: the text has {len(text):,} characters, and the limit is {limit:,}.")
+    return text
 
 
 def exchanges(messages: Iterable[Message]) -> Iterator[tuple[Message | None, Message | None]]:

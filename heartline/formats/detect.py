@@ -13,6 +13,7 @@ from heartline.formats.card_charx import read_charx
 from heartline.formats.card_png import SIGNATURE, read_png_card
 from heartline.formats.chat_log import csv_records, is_log_record, read_log
 from heartline.formats.contents import Contents, ReadOptions, Remarks
+from heartline.formats.full_export import FullExport, is_full_export, read_full_export
 from heartline.formats.lorebook import is_lorebook, read_lorebook
 from heartline.formats.moechat import is_moechat_folder, read_moechat
 from heartline.formats.records import json_lines, parse_json, skipping
@@ -30,12 +31,13 @@ def read_path(path: Path, options: ReadOptions) -> Contents:
         )
     except OSError as error:
         raise InputError(f"Cannot read {error.filename or path}: {error.strerror}.") from error
-    if not (contents.character or contents.books or contents.messages or contents.facts or contents.mood):
+    parts = contents.character, contents.books, contents.messages, contents.facts, contents.mood
+    if not (any(parts) or isinstance(contents, FullExport)):
         raise InputError(remarks.skipped[0] if remarks.skipped else f"{path} holds nothing to import.")
     return contents
 
 
-def first_record(path: Path) -> object:
+def _first_record(path: Path) -> object:
     """The first line that is not blank, if it is JSON by itself."""
     with path.open("rb") as file:
         line = file.read(2**20).removeprefix(codecs.BOM_UTF8).lstrip().partition(b"\n")[0]
@@ -55,6 +57,7 @@ def _read_folder(folder: Path, options: ReadOptions, remarks: Remarks) -> Conten
                 logs.append(_read_file(path, options, remarks))
         else:
             remarks.note("Files and folders that are not chat logs are left out")
+    remarks.note("Full exports are imported one at a time", sum(isinstance(log, FullExport) for log in logs))
     if not (logs := [log for log in logs if log.messages]) and not remarks.skipped:
         raise InputError(
             f"{folder} holds no info.yaml and no chat logs. Name one character's folder or file."
@@ -88,7 +91,9 @@ def _read_file(path: Path, options: ReadOptions, remarks: Remarks) -> Contents:
         return read_moechat(path.parent, options, remarks)
     if ending in (".yaml", ".yml"):
         return _book(path, read_yaml(path), remarks)
-    if ending in _LINE_ENDINGS or is_log_record(first_record(path)):
+    if is_full_export(first := _first_record(path)):
+        return read_full_export(path, remarks)
+    if ending in _LINE_ENDINGS or is_log_record(first):
         return read_log(json_lines(path, remarks), options, remarks)
     if ending == ".json" or head.removeprefix(codecs.BOM_UTF8).lstrip().startswith((b"{", b"[")):
         return _read_json(path, options, remarks)

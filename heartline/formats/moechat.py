@@ -13,9 +13,19 @@ from heartline.characters.documents import read_bytes, validate
 from heartline.characters.folder import id_from
 from heartline.emotion import MoodRecord
 from heartline.errors import InputError
-from heartline.formats.contents import Contents, Fact, Message, MessageIds, ReadOptions, Remarks, clean_text
+from heartline.formats.contents import (
+    Contents,
+    Fact,
+    Message,
+    MessageIds,
+    ReadOptions,
+    Remarks,
+    clean_text,
+    within_limit,
+)
 from heartline.formats.records import json_lines, parse_json, skipping, yaml_items
 from heartline.formats.timestamps import parse_time
+from heartline.inputs import MAX_FACT
 
 SMALL_TALK = "日常闲聊"
 FIRST_FACT = "第一次相遇"
@@ -38,7 +48,7 @@ def is_moechat_folder(folder: Path) -> bool:
 def read_moechat(folder: Path, options: ReadOptions, remarks: Remarks) -> Contents:
     """The oldest folders have no info.yaml; what they hold is then added to another character."""
     zone, books = options.zone, _world_books(folder, remarks)
-    contents = Contents("MoeChat folder", remarks)
+    contents = Contents("MoeChat folder", remarks, ongoing=True)
     if (folder / "info.yaml").is_file():
         files = read_files(folder)
         contents.name = str(files.info.get("name") or folder.resolve().name)
@@ -96,7 +106,7 @@ def _diary(folder: Path, zone: tzinfo, ids: MessageIds, remarks: Remarks) -> lis
             with skipping(remarks):
                 said, replied = _exchange(row, where)
                 time = _diary_time(row, path, where, zone, remarks)
-                tag = str(row.get("text_tag") or "").strip()
+                tag = within_limit(clean_text(str(row.get("text_tag") or "")), where)
                 found.setdefault((time.timestamp(), said, replied), (time, "" if tag == SMALL_TALK else tag))
     messages = []
     for (_, said, replied), (time, tag) in sorted(found.items(), key=lambda item: item[0][0]):
@@ -116,7 +126,7 @@ def _exchange(row: dict[str, Any], where: str) -> tuple[str, str]:
     replied = text[reply.end() :].strip() if reply else ""
     if not (said or replied):
         raise InputError(f"{where}: msg holds no {{{{user}}}}： or {{{{char}}}}： line.")
-    return said, replied
+    return within_limit(said, where), within_limit(replied, where)
 
 
 def _own_words(assembled: str) -> str:
@@ -163,7 +173,7 @@ def _history(
             if role not in ("user", "assistant"):
                 remarks.note("System and hidden messages are left out")
                 continue
-            text = _own_words(content) if role == "user" else content
+            text = within_limit(_own_words(content) if role == "user" else content, where)
             if role == "user" and (dated := bool(clocks := _CLOCK.findall(content))):
                 latest = parse_time(clocks[-1], zone, where)
             if times := known.get((role, text)):
@@ -184,7 +194,7 @@ def _summary(path: Path, messages: list[Message], ids: MessageIds, remarks: Rema
     if not path.is_file():
         return []
     try:
-        text = clean_text(read_bytes(path).decode("utf-8-sig"))
+        text = within_limit(clean_text(read_bytes(path).decode("utf-8-sig")), path)
     except UnicodeError:
         remarks.skip(f"{path} is not UTF-8 text. Save it as UTF-8.")
         return []
@@ -198,7 +208,7 @@ def _facts(path: Path, zone: tzinfo, remarks: Remarks) -> list[Fact]:
         with skipping(remarks):
             if not isinstance(item, dict) or not (text := clean_text(str(item.get("text") or ""))):
                 raise InputError(f"{path}, entry {key}: there is no text.")
-            if text != FIRST_FACT:
+            if within_limit(text, f"{path}, entry {key}", MAX_FACT) != FIRST_FACT:
                 facts.append(Fact(text, parse_time(item.get("time"), zone, f"{path}, entry {key}")))
     return facts
 

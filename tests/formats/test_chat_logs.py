@@ -111,7 +111,7 @@ def test_a_folder_of_branches_holds_each_message_once(tmp_path):
     assert len(read(tmp_path).messages) == 3
 
 
-texts = st.text(st.characters(exclude_categories=["Cs"], exclude_characters="\r"), min_size=1).filter(
+texts = st.text(st.characters(exclude_categories=["Cs"], exclude_characters="\r\0"), min_size=1).filter(
     str.strip
 )
 

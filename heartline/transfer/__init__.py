@@ -1,0 +1,1 @@
+"""Move characters and memories in and out. No chat model is called."""
