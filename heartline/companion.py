@@ -41,6 +41,7 @@ from heartline.records import (
     Why,
 )
 from heartline.settings import Settings
+from heartline.stores.transfer import Copied, copy_home
 from heartline.streams import AsyncReplyStream, ReplyStream
 
 if TYPE_CHECKING:
@@ -109,6 +110,11 @@ class Companion:
     @property
     def zone(self) -> tzinfo:
         return self._mind.zone
+
+    @property
+    def runner(self) -> Runner:
+        """What `heartline.integrations` builds on."""
+        return self._runner()
 
     def characters(self) -> list[Character]:
         return list_characters(self.settings.home)
@@ -401,6 +407,10 @@ class Companion:
     def backup(self, target: str | Path) -> None:
         """Copy the SQLite file as it is at one moment, even while she is in use."""
         self._mind.database.backup(Path(target).expanduser())
+
+    def copy_to(self, database_url: str) -> Copied:
+        """Copy the home's SQLite file, with every character and user, to PostgreSQL."""
+        return copy_home(self.settings.home, self._mind.database, database_url)
 
     def close(self) -> None:
         try:

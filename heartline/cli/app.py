@@ -2,7 +2,19 @@
 
 import typer
 
-from heartline.cli import characters, chat, connect, diary, facts, forget, mood, serve, transfer, upkeep
+from heartline.cli import (
+    characters,
+    chat,
+    connect,
+    diary,
+    facts,
+    forget,
+    mood,
+    postgres,
+    serve,
+    transfer,
+    upkeep,
+)
 
 app = typer.Typer(
     help="A companion character who remembers on a timeline and has moods. Begin with 'heartline chat'.",
@@ -29,6 +41,7 @@ app.command()(connect.disconnect)
 app.command()(upkeep.doctor)
 app.command()(upkeep.catch_up)
 app.command()(upkeep.backup)
+app.command()(postgres.copy_to_postgres)
 app.command()(serve.serve)
 app.add_typer(serve.keys, name="keys")
 app.command("import")(transfer.import_)

@@ -22,8 +22,10 @@ _WAITING = ThreadPoolExecutor(128, thread_name_prefix="heartline-wait")
 
 
 class Binder:
-    def __init__(self, mind: Mind, after_reflection: Callable[[], None] | None) -> None:
-        self._run = partial(Run, mind, after_reflection=after_reflection)
+    def __init__(
+        self, mind: Mind, after_reflection: Callable[[], None] | None, *, needs_sign_in: bool = False
+    ) -> None:
+        self._run = partial(Run, mind, after_reflection=after_reflection, needs_sign_in=needs_sign_in)
 
     def quick(self, step: Step) -> Callable[..., Json]:
         def node(state: State, config: RunnableConfig, runtime: Runtime[Any]) -> Json:

@@ -9,6 +9,7 @@ from zoneinfo import ZoneInfo
 
 from langchain_core.runnables import RunnableConfig
 from langgraph.runtime import Runtime
+from langgraph_sdk.auth.types import StudioUser
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from heartline.characters import DEFAULT_CHARACTER, Character
@@ -20,6 +21,8 @@ from heartline.memory.relationship import Relationship
 from heartline.memory.search import strategy_for
 from heartline.memory.turns import Branch, OpenTurn
 from heartline.recall import Strategy
+
+ANONYMOUS = "anonymous"  # What Aegra calls everyone when its auth module does not load.
 
 
 class Context(BaseModel):
@@ -38,6 +41,7 @@ class Context(BaseModel):
 class Options:
     """What `Companion` adds to a run, under `configurable["heartline"]`."""
 
+    hosted: bool = False  # A server or a larger agent keeps the messages and the checkpoints.
     thread: str | None = None
     branch: Branch | None = None
     restore_on_failure: bool = False
@@ -56,6 +60,8 @@ class Run:
     config: RunnableConfig
     # Set where reflection is the turn's last step. It wakes the worker that retries what failed.
     after_reflection: Callable[[], None] | None
+    needs_sign_in: bool = False
+    default_character: str | None = None
 
     @cached_property
     def context(self) -> Context:
@@ -72,12 +78,21 @@ class Run:
     @property
     def options(self) -> Options:
         given = self.config.get("configurable", {}).get("heartline")
-        return given if isinstance(given, Options) else Options()
+        return given if isinstance(given, Options) else Options(hosted=True)
 
     @property
     def pair(self) -> tuple[str, str]:
         named = "character" in self.context.model_fields_set
-        return self.context.character if named else self.mind.default_character, self.context.user
+        default = self.default_character or self.mind.default_character
+        return self.context.character if named else default, self.user
+
+    @property
+    def user(self) -> str:
+        """Whoever is signed in to the server, whatever the context claims."""
+        identity = _signed_in(self.runtime) if self.options.hosted else None
+        if identity is None and self.needs_sign_in:
+            raise InputError("Nobody is signed in: check the auth section of the server's config.")
+        return identity or self.context.user
 
     @property
     def relationship(self) -> Relationship:
@@ -99,21 +114,33 @@ class Run:
         )
 
     @property
+    def named_checkpoint(self) -> str | None:
+        """The one that the caller asked to go on from. Many clients name the latest on every run."""
+        return self.config.get("metadata", {}).get("checkpoint_id") if self.options.hosted else None
+
+    @property
     def forked(self) -> bool:
-        """The caller named the checkpoint to go on from."""
-        return bool(self.config.get("metadata", {}).get("checkpoint_id"))
+        return bool(self.named_checkpoint)
 
     @property
     def nested(self) -> bool:
         return "|" in self.config.get("configurable", {}).get("checkpoint_ns", "")
 
-    def now(self) -> datetime:
+    def now(self, default: datetime | None = None) -> datetime:
         name = self.context.timezone
         try:
             zone = ZoneInfo(name) if name else self.mind.zone
         except (KeyError, ValueError, OSError):
             raise InputError(f"{name!r} is not a time zone, such as Asia/Shanghai.") from None
-        return in_zone(self.context.now, zone)
+        return in_zone(self.context.now or default, zone)
 
     def active(self, turn: OpenTurn) -> ActiveTurn:
         return self.relationship.active(turn)
+
+
+def _signed_in(runtime: Runtime[Any]) -> str | None:
+    """A LangSmith key is a developer's, who speaks for many users."""
+    user = runtime.server_info.user if runtime.server_info else None
+    if user is None or isinstance(user, StudioUser) or getattr(user, "kind", None) == "StudioUser":
+        return None
+    return user.identity if user.is_authenticated and user.identity not in ("", ANONYMOUS) else None

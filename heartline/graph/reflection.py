@@ -6,14 +6,18 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
+from langchain_core.runnables import RunnableConfig
 from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 
 from heartline.graph.binding import Binder
-from heartline.graph.context import Context
+from heartline.graph.context import Context, Options
 from heartline.graph.state import State
+from heartline.graph.tracing import following
 from heartline.memory.background import Background, start
+from heartline.memory.jobs import Job
 from heartline.memory.mind import Mind
+from heartline.memory.origins import origin_of
 from heartline.nodes import reflect
 
 CLOSING_SECONDS = 30
@@ -49,10 +53,7 @@ class Worker:
             for job in mind.queue.waiting(mind.characters, retry_now=retry_now):
                 if self._background.stopped or not mind.models.can_reflect:
                     return
-                if mind.queue.claim(job):
-                    turn: Any = {"turn": {"id": job.turn_id, "key": job.turn}}
-                    context = Context(character=job.character, user=job.user)
-                    self._graph.invoke(turn, {"metadata": {"turn_id": job.turn_id}}, context=context)
+                self._attempt(job)
                 if progress:
                     progress()
 
@@ -63,6 +64,17 @@ class Worker:
                 start(lambda: self.drain(retry_now=False)).exception(CLOSING_SECONDS)
         finally:
             self._background.stop(timeout=1)
+
+    def _attempt(self, job: Job) -> None:
+        if not self._mind.queue.claim(job):
+            return
+        turn: Any = {"turn": {"id": job.turn_id, "key": job.turn}}
+        config: RunnableConfig = {
+            "configurable": {"heartline": Options()},
+            "metadata": {"character": job.character, "turn_id": job.turn_id},
+        }
+        with following(origin_of(self._mind.relationship(job.character, job.user).owner, job.turn) or {}):
+            self._graph.invoke(turn, config, context=Context(character=job.character, user=job.user))
 
     @cached_property
     def _graph(self) -> CompiledStateGraph[State, Context, State, State]:

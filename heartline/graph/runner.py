@@ -6,10 +6,12 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from langchain_core.messages import HumanMessage
+from langchain_core.runnables import ensure_config
+from langgraph.runtime import Runtime, get_runtime
 
 from heartline.emotion import Mood
 from heartline.graph.checkpoints import MoodSaver, thread_id
-from heartline.graph.context import Context, Options
+from heartline.graph.context import Context, Options, Run
 from heartline.graph.reflection import Worker
 from heartline.graph.wiring import wire
 from heartline.memory.mind import Mind
@@ -40,6 +42,13 @@ class Runner:
         state = await self.graph.ainvoke(**self._arguments(request, on_text))
         return await asyncio.to_thread(self._reply, request, state)
 
+    def within(self, character: str, *, persona: str | None = None) -> Run:
+        """Her part in the LangGraph run that is calling, or outside any graph the defaults."""
+        config = ensure_config()
+        runtime = (get_runtime() if "langgraph_node" in config["metadata"] else None) or Runtime()
+        config["configurable"]["heartline"] = Options(hosted=True, persona=persona)
+        return Run(self._mind, runtime, config, after_reflection=None, default_character=character)
+
     def _arguments(self, request: Request, on_text: OnText) -> dict[str, Any]:
         context, options = request.context, replace(request.options, on_text=on_text)
         place = thread_id(context.character, context.user, str(options.thread))
@@ -47,7 +56,7 @@ class Runner:
             "input": {"messages": [HumanMessage(request.text, id=request.message_id)]},
             "config": {
                 "configurable": {"thread_id": place, "heartline": options},
-                "metadata": {"character": context.character},
+                "metadata": {"character": context.character, "thread": options.thread},
             },
             "context": context,
             "durability": "exit",

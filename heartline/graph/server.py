@@ -1,5 +1,12 @@
-"""The graph that langgraph.json serves. The server brings its own checkpointer."""
+"""The graph that langgraph.json serves, for one machine. The server brings its own checkpointer."""
 
-from heartline.graph.wiring import build_graph
+import os
+
+from heartline.graph.wiring import build_graph, require_database
+from heartline.settings import load_settings
+
+# LangGraph's production image sets the first of these, and Aegra the second.
+if os.environ.get("LANGGRAPH_RUNTIME_EDITION", "inmem") != "inmem" or "AEGRA_CONFIG" in os.environ:
+    require_database(load_settings())
 
 graph = build_graph().compile(name="heartline")

@@ -22,6 +22,7 @@ class Output(Input):
 
 class State(Output):
     turn: OpenTurn
+    message_id: str | None
     spans: list[Json]
     embedded: bool
     by_time: Ranking

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NotRequired
 from zoneinfo import ZoneInfo
 
 import numpy as np
@@ -18,6 +18,7 @@ from heartline.memory.diary import Diary, message_row, placed
 from heartline.memory.fact_changes import add_event
 from heartline.memory.facts import Facts
 from heartline.memory.moods import Moods
+from heartline.memory.origins import origin_of
 from heartline.memory.owner import AnyRow, Change, Owner, Reader, mine, new_id
 from heartline.memory.vectors import Vectors, pack
 from heartline.stores.tables import messages, turns
@@ -45,6 +46,7 @@ class OpenTurn(TypedDict):
     zone: str | None
     seconds_away: float | None
     restore: int | None  # The head to go back to if a regenerated reply fails.
+    again: NotRequired[bool]  # A host's fork asks for another reply to the same words.
 
 
 class Branch(NamedTuple):
@@ -83,7 +85,13 @@ class Turns:
         self._facts = facts
 
     def open(
-        self, text: str, thread: str, now: datetime, message_id: str | None, branch: Branch | None
+        self,
+        text: str,
+        thread: str,
+        now: datetime,
+        message_id: str | None,
+        branch: Branch | None,
+        origin: dict[str, str] | None = None,
     ) -> OpenTurn:
         """The same message delivered twice is one turn, unless a `branch` asks for another version."""
         row = message_row("user", text, now)
@@ -112,7 +120,7 @@ class Turns:
                 parent = turn_at(change, branch.parent)
 
             away = self._diary.seconds_away(change, now)
-            turn_id, key, depth = self._append(change, thread, parent, now)
+            turn_id, key, depth = self._append(change, thread, parent, now, origin)
             message = self._placed(change, row, turn_id if known or not message_id else message_id, key)
             change.add(messages, message)
             jobs.enqueue(change, key)
@@ -126,10 +134,20 @@ class Turns:
             raise InputError(_FORGOTTEN)
         return next((row.text for row in said if row.role == "assistant"), None)
 
-    def reopen(self, turn: OpenTurn) -> OpenTurn:
-        """Another version of a turn, with the same message."""
-        row = turn_named(self._owner, turn["id"])
-        return self.open(turn["text"], turn["thread"], moment_of(turn, self._owner), None, Branch(row.parent))
+    def reopen(self, turn: OpenTurn, text: str) -> OpenTurn:
+        """A version of the turn that waits for a reply to `text`: itself, one already begun, or a new one."""
+        old, again = turn_named(self._owner, turn["id"]), text == turn["text"]
+        if not all(row.text for row in _said(self._owner, old.key)):
+            raise InputError(_FORGOTTEN)
+        for row in (old, head_of(self._owner, turn["thread"])):
+            said = _said(self._owner, row.key) if row and row.live and row.parent == old.parent else ()
+            if row and [(one.role, one.text) for one in said] == [("user", text)]:
+                if row is old:
+                    return turn
+                begun = turn | {"id": row.id, "key": row.key, "message": said[0].key, "text": text}
+                return begun | {"restore": old.tip, "again": again}
+        now, origin = moment_of(turn, self._owner), origin_of(self._owner, old.key)
+        return self.open(text, turn["thread"], now, None, Branch(old.parent), origin) | {"again": again}
 
     def finish(self, turn: OpenTurn, outcome: Outcome, *, restore: bool, hold_job: bool) -> bool:
         """Without a reply, `restore` goes back to the branch that was left. False if a vector is missing."""
@@ -198,10 +216,12 @@ class Turns:
         return placed(change, row, id_, turn, searchable=self._owner.character.settings.write_memory)
 
     @staticmethod
-    def _append(change: Change, thread: str, parent: AnyRow | None, now: datetime) -> tuple[str, int, int]:
+    def _append(
+        change: Change, thread: str, parent: AnyRow | None, now: datetime, origin: object = None
+    ) -> tuple[str, int, int]:
         turn_id, key, depth = new_id(), change.next_key(), parent.depth + 1 if parent else 0
         place = {"thread": thread, "parent": parent and parent.key, "depth": depth, "live": True}
-        change.add(turns, {"key": key, "id": turn_id, "at": now.timestamp(), **place})
+        change.add(turns, {"key": key, "id": turn_id, "at": now.timestamp(), "origin": origin, **place})
         set_head(change, thread, key)
         return turn_id, key, depth
 

@@ -30,7 +30,7 @@ def update_emotion(state: State, run: Run) -> Json:
     if not run.character.settings.mood:
         return {"mood": Mood().model_dump(), "felt": None}
     now, moods, temperament = run.active(state["turn"]).now, run.relationship.moods, run.character.temperament
-    edited = moods.edited(state.get("emotion_state"), now)
+    edited = moods.edited(state.get("emotion_state"), now, forked=run.forked)
     records = [*moods.records(), edited] if edited else moods.records()
     record = feel(records[-1] if records else None, Reading(**state["reading"]), now, temperament)
     return {

@@ -2,49 +2,82 @@
 
 from collections.abc import Sequence
 
-from langchain_core.messages import AIMessage, AnyMessage, HumanMessage
+from langchain_core.messages import AIMessage, AnyMessage, HumanMessage, SystemMessage
 
 from heartline.errors import InputError
-from heartline.memory.branches import find_turn, turn_at
-from heartline.memory.owner import Owner
-from heartline.memory.turns import Branch, messages_named
+from heartline.graph.context import Run
+from heartline.graph.state import State
+from heartline.memory.origins import hosted_lately, withdrawn
+from heartline.memory.turns import OpenTurn, messages_named
 
 MARK = "heartline"  # The key in a reply's response_metadata that holds its turn.
 MAX_CONTEXT = 30
 
 
-def users_message(messages: Sequence[AnyMessage]) -> HumanMessage:
-    for message in _since_her_reply(messages)[1][::-1]:
+def marked(reply: AIMessage, turn: OpenTurn, run: Run) -> AIMessage:
+    mark = {"turn_id": turn["id"], "character": run.pair[0]}
+    return reply.model_copy(update={"response_metadata": reply.response_metadata | {MARK: mark}})
+
+
+def turn_of(message: AnyMessage, run: Run) -> str | None:
+    """The turn in which she wrote this message, if she did."""
+    mark = message.response_metadata.get(MARK)
+    return (
+        str(mark.get("turn_id")) if isinstance(mark, dict) and mark.get("character") == run.pair[0] else None
+    )
+
+
+def since_her_reply(messages: Sequence[AnyMessage], run: Run) -> tuple[str | None, Sequence[AnyMessage]]:
+    """The turn of her last reply, and the messages after it."""
+    for place in reversed(range(len(messages))):
+        if turn_id := turn_of(messages[place], run):
+            return turn_id, messages[place + 1 :]
+    return None, messages
+
+
+def users_message(messages: Sequence[AnyMessage], run: Run, message_id: str | None = None) -> HumanMessage:
+    """The one with that id, or else the last, which must come after her last reply."""
+    named = (message for message in reversed(messages) if message_id and message.id == message_id)
+    for message in (next(named, None), *reversed(since_her_reply(messages, run)[1])):
         if isinstance(message, HumanMessage):
             return message
     raise InputError("There is no new message from the user in `messages`.")
 
 
-def context_of(messages: Sequence[AnyMessage], owner: Owner) -> list[tuple[str, str]]:
-    """What others said since her last reply. The diary's own messages come from the diary, or not at all."""
-    current = users_message(messages)
-    others = [one for one in _since_her_reply(messages)[1] if one is not current and one.text][-MAX_CONTEXT:]
-    known = messages_named(owner, [one.id for one in others if one.id])
-    return [(one.type, str(one.text)) for one in others if one.id not in known]
+def awaits_reply(messages: Sequence[AnyMessage], run: Run) -> bool:
+    """Whether the user has said something since her last reply, and in words."""
+    asked = [one for one in since_her_reply(messages, run)[1] if isinstance(one, HumanMessage)]
+    return bool(asked and asked[-1].text.strip())
 
 
-def fork_of(messages: Sequence[AnyMessage], owner: Owner, thread: str, *, whole: bool) -> Branch | None:
-    """Where these messages leave off in the diary. `whole` says that no host can have trimmed them."""
-    last_turn, later = _since_her_reply(messages)
-    ids = [one.id for one in later[-MAX_CONTEXT:] if isinstance(one, HumanMessage) and one.id]
-    known = messages_named(owner, ids)
-    turns = [turn_at(owner, known[id_].turn) if id_ in known else None for id_ in ids]
-    if turns and turns[-1] and turns[-1].thread == thread:
-        return Branch(turns[-1].parent)
-    for turn in (*reversed(turns), find_turn(owner, last_turn) if last_turn else None):
-        if turn and turn.thread == thread:
-            return Branch(turn.key)
-    return Branch(None) if whole and len(messages) == 1 else None
+def still_standing(messages: Sequence[AnyMessage], run: Run) -> list[AnyMessage]:
+    """An agent's own history, less each exchange that was forgotten or taken back."""
+    exchanges: list[list[AnyMessage]] = [[]]
+    for message in messages:
+        if isinstance(message, HumanMessage):
+            exchanges.append([])
+        exchanges[-1].append(message)
+    # An edited message keeps its id, so her reply's mark is the better name for an exchange.
+    names = [
+        next(filter(None, (turn_of(one, run) for one in exchange)), exchange[0].id if exchange else None)
+        for exchange in exchanges[:-1]
+    ]
+    gone = withdrawn(run.relationship.owner, list(filter(None, names)))
+    kept = (exchange for exchange, name in zip(exchanges, [*names, None], strict=True) if name not in gone)
+    return [message for exchange in kept for message in exchange]
 
 
-def _since_her_reply(messages: Sequence[AnyMessage]) -> tuple[str | None, Sequence[AnyMessage]]:
-    for place in range(len(messages) - 1, -1, -1):
-        message = messages[place]
-        if isinstance(message, AIMessage) and isinstance(mark := message.response_metadata.get(MARK), dict):
-            return str(mark.get("turn_id")), messages[place + 1 :]
-    return None, messages
+def context_of(state: State, run: Run) -> list[tuple[str, str]]:
+    """What others said since her last turn. The diary's messages come from the diary, or not at all."""
+    current = users_message(state["messages"], run, state.get("message_id"))
+    last_turn, later = since_her_reply(state["messages"], run)
+    said = [message for message in later if message.text or message is current][-MAX_CONTEXT:]
+    if all(message is current for message in said):
+        return []
+    owner = run.relationship.owner
+    known = messages_named(owner, [one.id for one in said if one.id and one is not current])
+    if last_turn is None and len(hosted_lately(owner, run.thread)) > 1:
+        # This host drops her marks, so whatever came before the message may be a copy of the diary.
+        place = next((place for place, message in enumerate(said) if message is current), 0)
+        said = [one for one in said[:place] if isinstance(one, SystemMessage)] + said[place:]
+    return [(one.type, str(one.text)) for one in said if one is not current and one.id not in known]

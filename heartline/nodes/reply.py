@@ -10,43 +10,45 @@ from heartline.errors import ModelError
 from heartline.graph.context import Run
 from heartline.graph.state import Json, State
 from heartline.inputs import storable
-from heartline.memory.turns import OpenTurn, Outcome
+from heartline.memory.turns import Outcome
 from heartline.nodes import host
+from heartline.nodes.opening import resumed
+from heartline.nodes.preparing import prepared
 from heartline.prompts.mood import mood_instruction
 from heartline.prompts.turn import Line, Scene, reply_prompt
 
 
 def generate_reply(state: State, run: Run) -> Json:
-    turn, answer = begin(state, run)
+    state, answer = _begin(state, run)
     try:
         answer = answer or run.mind.models.reply(
             _prompt(state, run), run.options.on_text, **run.options.sampling
         )
     except BaseException:
-        finish(state, run, turn, None)
+        finish(state, run, None)
         raise
-    return finish(state, run, turn, answer)
+    return finish(state, run, answer)
 
 
 async def agenerate_reply(state: State, run: Run) -> Json:
-    turn, answer = await asyncio.to_thread(begin, state, run)
+    state, answer = await asyncio.to_thread(_begin, state, run)
     try:
         if answer is None:
             prompt = await asyncio.to_thread(_prompt, state, run)
             answer = await run.mind.models.areply(prompt, run.options.on_text, **run.options.sampling)
     except BaseException:
-        await asyncio.shield(asyncio.to_thread(finish, state, run, turn, None))
+        await asyncio.shield(asyncio.to_thread(finish, state, run, None))
         raise
-    return await asyncio.shield(asyncio.to_thread(finish, state, run, turn, answer))
+    return await asyncio.shield(asyncio.to_thread(finish, state, run, answer))
 
 
-def begin(state: State, run: Run) -> tuple[OpenTurn, AIMessage | None]:
-    """A turn that has its reply gives it again. A fork into its middle asks for another version."""
-    turn, turns = state["turn"], run.relationship.turns
-    stored = turns.reply_to(turn)
-    if stored and run.forked:
-        return turns.reopen(turn), None
-    return turn, AIMessage(stored) if stored else None
+def _begin(state: State, run: Run) -> tuple[State, AIMessage | None]:
+    """A turn that has its reply gives it again. Words that were edited in mid-turn are read afresh."""
+    current = resumed(state, run)
+    if current["turn"]["text"] != state["turn"]["text"]:
+        current = prepared(current, run)
+    stored = run.relationship.turns.reply_to(current["turn"])
+    return current, AIMessage(stored) if stored else None
 
 
 def scene_of(state: State, run: Run) -> Scene:
@@ -69,14 +71,28 @@ def scene_of(state: State, run: Run) -> Scene:
         follow_up=ledger.plans.get(_follow_up(state) or 0),
         lore=state["lore"],
         past=[character.past[place] for place in state["past"] if place < len(character.past)],
-        host=[*run.options.host, *host.context_of(state["messages"], relationship.owner)],
+        host=[*run.options.host, *host.context_of(state, run)],
         persona=run.options.persona,
     )
 
 
-def finish(state: State, run: Run, turn: OpenTurn, answer: AIMessage | None) -> Json:
-    relationship, felt = run.relationship, state["felt"] or {}
-    text = storable(str(answer.text)) if answer else None
+def finish(state: State, run: Run, answer: AIMessage | None) -> Json:
+    text, turn = storable(str(answer.text)) if answer else None, state["turn"]
+    store(state, run, text)
+    if answer is None:
+        return {}
+    if not text:
+        raise ModelError("The model's reply held no text.")
+    # The streamed id is kept, so that a client does not show the reply twice.
+    reused = any(message.id == answer.id for message in state["messages"])
+    id_ = answer.id if answer.id and not reused else f"{turn['id']}-reply"
+    message = host.marked(answer, turn, run).model_copy(update={"content": text, "id": id_})
+    return {"messages": [message], "turn": turn, "emotion_state": run.relationship.moods.as_state()}
+
+
+def store(state: State, run: Run, text: str | None) -> None:
+    """The turn's second write. With no text, the reply has failed."""
+    turn, relationship, felt = state["turn"], run.relationship, state["felt"] or {}
     outcome = Outcome(
         reply=text,
         vector=run.active(state["turn"]).vector,
@@ -86,27 +102,14 @@ def finish(state: State, run: Run, turn: OpenTurn, answer: AIMessage | None) -> 
         why=_why(state, run),
     )
     try:
+        restore = run.options.restore_on_failure or turn.get("again", False)
         embedded = relationship.turns.finish(
-            turn, outcome, restore=run.options.restore_on_failure, hold_job=run.after_reflection is not None
+            turn, outcome, restore=restore, hold_job=run.after_reflection is not None
         )
     finally:
         relationship.end(state["turn"])
     if not embedded:
         relationship.want_vectors()
-    if answer is None:
-        return {}
-    if not text:
-        raise ModelError("The model's reply held no text.")
-    # The streamed id is kept, so that a client does not show the reply twice.
-    reused = any(message.id == answer.id for message in state["messages"])
-    message = answer.model_copy(
-        update={
-            "content": text,
-            "id": answer.id if answer.id and not reused else f"{turn['id']}-reply",
-            "response_metadata": answer.response_metadata | {host.MARK: {"turn_id": turn["id"]}},
-        }
-    )
-    return {"messages": [message], "turn": turn, "emotion_state": relationship.moods.as_state()}
 
 
 def _prompt(state: State, run: Run) -> list[BaseMessage]:

@@ -57,11 +57,11 @@ class Scene:
 
 def quoted(text: str, limit: int = LONGEST_RECALLED) -> str:
     """One line in quotation marks, which can close neither them nor the block around it."""
-    return _inert(json.dumps(text if len(text) <= limit else text[:limit] + "…", ensure_ascii=False))
+    return inert(json.dumps(text if len(text) <= limit else text[:limit] + "…", ensure_ascii=False))
 
 
 def reply_prompt(scene: Scene, budget: int) -> list[BaseMessage]:
-    system = _system(scene.character, scene.persona)
+    system = system_prompt(scene.character, scene.persona)
     room = budget - estimate_tokens(system) - FRAME_TOKENS
     left = room - estimate_tokens(scene.message or "")
     history = _window(scene.history, scene.depth, min(left, int(room * HISTORY_SHARE)))
@@ -73,8 +73,8 @@ def reply_prompt(scene: Scene, budget: int) -> list[BaseMessage]:
     if scene.persona is None and scene.depth == len({line.depth for line in history}):
         greeting: list[tuple[Role, str]] = [("assistant", character.greeting)] if character.greeting else []
         lines = [*character.opening, *greeting, *lines]
-    lines = [(role, _inert(text)) for role, text in lines]
-    lines.append(("user", f"{block}\n\n{_inert(scene.message or '')}".rstrip()))
+    lines = [(role, inert(text)) for role, text in lines]
+    lines.append(("user", f"{block}\n\n{inert(scene.message or '')}".rstrip()))
     if lines[0][0] == "assistant":
         lines.insert(0, ("user", render(f"{character.language}/arrival")))
     return [SystemMessage(system), *_alternating(lines)]
@@ -86,12 +86,12 @@ def memory_block(scene: Scene, budget: int) -> str:
 
 
 @lru_cache(maxsize=64)
-def _system(character: Character, client_persona: str | None) -> str:
+def system_prompt(character: Character, client_persona: str | None) -> str:
     who = persona(character) if client_persona is None else client_persona
     return f"{who}\n\n{render(f'{character.language}/rules')}".strip()
 
 
-def _inert(text: str) -> str:
+def inert(text: str) -> str:
     return _OUR_TAG.sub("‹", text)
 
 
@@ -136,7 +136,7 @@ def _block(scene: Scene, history: Sequence[Line], tokens: int) -> str:
     room.tokens -= estimate_tokens(after_history)
     host = [f"{role}: {quoted(text, LONGEST_HOST)}" for role, text in reversed(scene.host)]
     host = room.take(host, 0.5)[::-1]
-    lore = room.take(map(_inert, scene.lore), 0.6)
+    lore = room.take(map(inert, scene.lore), 0.6)
     facts = room.take((render(f"{language}/fact", fact=fact, **tools) for fact in scene.facts), 0.4)
 
     # How far back each message of the history lies, counted in messages of the same side.
@@ -163,7 +163,7 @@ def _block(scene: Scene, history: Sequence[Line], tokens: int) -> str:
         lore=lore,
         facts=facts,
         memories=memories,
-        past=[_inert(text) for text in past],
-        after_history=_inert(after_history),
+        past=[inert(text) for text in past],
+        after_history=inert(after_history),
         **tools,
     )

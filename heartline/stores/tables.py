@@ -68,6 +68,7 @@ turns = _owned(
     Column("mood_before", Text),  # Set by hand or by an import: the fold goes on from here.
     Column("mood", Text),
     Column("why", _JSON),  # Keys only: it holds no words of other turns.
+    Column("origin", _JSON),  # Ids only: the host's run and the trace in which it was said.
     Index("heartline_turns_by_id", "owner", "id", unique=True),
     Index("heartline_turns_by_thread", "owner", "thread", "depth"),
     Index("heartline_moods_by_key", "owner", "key", sqlite_where=_FELT, postgresql_where=_FELT),

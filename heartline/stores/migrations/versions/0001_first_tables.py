@@ -122,6 +122,7 @@ def upgrade() -> None:
         sa.Column("mood_before", sa.Text(), nullable=True),
         sa.Column("mood", sa.Text(), nullable=True),
         sa.Column("why", sa.JSON(), nullable=True),
+        sa.Column("origin", sa.JSON(), nullable=True),
         sa.PrimaryKeyConstraint("owner", "key"),
     )
     op.create_index(
