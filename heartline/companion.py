@@ -40,7 +40,7 @@ from heartline.records import (
     Turn,
     Why,
 )
-from heartline.settings import Settings
+from heartline.settings import Settings, changed_settings
 from heartline.stores.transfer import Copied, copy_home
 from heartline.streams import AsyncReplyStream, ReplyStream
 
@@ -51,6 +51,7 @@ if TYPE_CHECKING:
     from heartline.formats.contents import DateOrder
     from heartline.graph.context import Options
     from heartline.graph.runner import Request, Runner
+    from heartline.models.trial import Trial
     from heartline.transfer.report import Exported, ExportFormat, IfExists, Imported
 
 Time = datetime | str | None
@@ -125,6 +126,19 @@ class Companion:
         other._character = self._mind.open_character(character).id
         return other
 
+    def edit_character(self, **info: str) -> Character:
+        """Change texts of her info.yaml, such as `personality`. A bundled character is copied first."""
+        from heartline.characters.editing import edit_info
+
+        edit_info(self.character, info, self.settings.home)
+        return self.character
+
+    def try_model(self, **settings: Any) -> Trial:
+        """Ask for a word from the chat model that these settings would give. Nothing is changed."""
+        from heartline.models.trial import try_model
+
+        return try_model(changed_settings(self.settings, **settings))
+
     def load(self) -> None:
         """Download and load the models now, so that the first reply does not wait for them."""
         self._runner()
@@ -194,8 +208,15 @@ class Companion:
         """Any turn, even one that was replaced or undone."""
         return self._with(user).conversation.turn(checked_name(turn_id, "turn"))
 
-    def threads(self, *, user: str = DEFAULT_USER, limit: int | None = 100) -> list[Thread]:
-        return self._with(user).conversation.threads(limit)
+    def turn(self, turn_id: str, *, user: str = DEFAULT_USER) -> Turn:
+        return self._with(user).conversation.turn(checked_name(turn_id, "turn"))
+
+    def turns_after(self, turn_id: str, *, user: str = DEFAULT_USER, limit: int = 50) -> list[Turn]:
+        """The next turns of its thread, oldest first."""
+        return self._with(user).conversation.after(checked_name(turn_id, "turn"), _checked_limit(limit))
+
+    def threads(self, *, user: str = DEFAULT_USER, limit: int | None = 100, offset: int = 0) -> list[Thread]:
+        return self._with(user).conversation.threads(limit, offset)
 
     def why(self, turn_id: str, *, user: str = DEFAULT_USER) -> Why:
         return why(self._with(user), checked_name(turn_id, "turn"))
@@ -228,6 +249,10 @@ class Companion:
     def days(self, start: Time, end: Time, *, user: str = DEFAULT_USER) -> dict[date, int]:
         """How many messages each day of a period holds."""
         return self._with(user).diary.days(self._time(start), self._time(end))
+
+    def last_day(self, *, user: str = DEFAULT_USER) -> date | None:
+        """The latest day on which anything was said."""
+        return self._with(user).diary.last_day()
 
     def topics(self, *, user: str = DEFAULT_USER, limit: int = 20) -> list[Topic]:
         """What the user talks about, thickest first."""

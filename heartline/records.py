@@ -136,6 +136,7 @@ class MoodPoint:
     state: str
     turn_id: str | None  # The last turn before this moment.
     thread: str | None
+    behaviour: str = "neutral"
 
 
 @dataclass(frozen=True)

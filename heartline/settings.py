@@ -155,6 +155,11 @@ def save_settings(home: str | Path, **values: Any) -> Path:
     return path
 
 
+def changed_settings(settings: Settings, **values: Any) -> Settings:
+    """A checked copy with other values. None removes a value, and a key does not follow a new host."""
+    return _checked(_SavedSettings, _overlay(settings.model_dump(), values))
+
+
 def same_host(first: str | None, second: str | None) -> bool:
     """Whether two addresses share scheme, host and port, so that a key for one is for the other."""
     return str(first).strip().lower().split("/")[:3] == str(second).strip().lower().split("/")[:3]

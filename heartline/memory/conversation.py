@@ -51,6 +51,17 @@ class Conversation:
             found, end = self._describe([row for row in rows if row.live], rows) + found, start
         return found[-limit:] if limit else found
 
+    def after(self, turn_id: str, limit: int) -> list[Turn]:
+        turn, found = turn_named(self._owner, turn_id), list[Turn]()
+        head = head_of(self._owner, turn.thread) if turn.thread else None
+        start = turn.depth + 1
+        while head and start <= head.depth and len(found) < limit:
+            rows = self._owner.rows(
+                TURNS.where(_IN_THREAD), thread=turn.thread, start=start, end=start + limit
+            )
+            found, start = found + self._describe([row for row in rows if row.live], rows), start + limit
+        return found[:limit]
+
     def turn(self, turn_id: str) -> Turn:
         row = turn_named(self._owner, turn_id)
         beside = self._owner.rows(
@@ -65,7 +76,7 @@ class Conversation:
             return found[0]
         raise NotFoundError(f"Nothing has been said in the thread {thread!r}.")
 
-    def threads(self, limit: int | None) -> list[Thread]:
+    def threads(self, limit: int | None, offset: int = 0) -> list[Thread]:
         """The one last spoken in comes first."""
         first = turns.alias()
         opening = (
@@ -86,7 +97,7 @@ class Conversation:
             .where(mine(threads))
             .order_by(turns.c.at.desc(), turns.c.key.desc())
         )
-        rows = self._owner.rows(found.limit(limit))
+        rows = self._owner.rows(found.limit(limit).offset(offset))
         return [Thread(name, text, self._owner.time(at)) for name, text, at in rows if text]
 
     def undo(self, thread: str) -> Turn:

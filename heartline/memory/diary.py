@@ -122,6 +122,11 @@ class Diary:
         rows = self._owner.rows(times, start=start.timestamp(), end=end.timestamp())
         return dict(Counter(self._owner.time(said_at).date() for (said_at,) in rows))
 
+    def last_day(self) -> date | None:
+        latest = select(messages.c.said_at).where(mine(messages, _LIVE)).order_by(messages.c.said_at.desc())
+        rows = self._owner.rows(latest.limit(1))
+        return self._owner.time(rows[0].said_at).date() if rows else None
+
     def seconds_away(self, reader: Reader, now: datetime) -> float | None:
         """Since the user last spoke, in any thread. None if they never have."""
         rows = reader.rows(_LAST_SAID, now=now.timestamp())

@@ -1,7 +1,6 @@
 """Her one mood towards a user: a fold over the readings of the live turns, stored with each turn."""
 
 import zlib
-from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Any
@@ -76,21 +75,19 @@ class Moods:
 
     def series(self, times: Sequence[datetime]) -> list[MoodPoint]:
         """Her mood at each of the times, which are in order."""
-        start, end = times[0].timestamp(), times[-1].timestamp()
-        during = _TIMED.where(turns.c.at > start, turns.c.at <= end).order_by(turns.c.at, turns.c.key)
-        rows = [
-            *self._owner.rows(_UP_TO.limit(1), floor=self._floor, now=start),
-            *self._owner.rows(during, floor=self._floor),
-        ]
-        points = []
-        for time in times:
-            place = bisect_right(rows, time.timestamp(), key=lambda row: row.at)
-            last = rows[place - 1] if place else None
-            records = [MoodRecord.model_validate_json(last.mood)] if last else []
+        points: list[MoodPoint] = []
+        latest, last, records = _UP_TO.limit(1), None, []
+        # Backwards, with one look-up for each stretch, so a crowded period costs no more than a quiet one.
+        for time in reversed(times):
+            if not points or (last and last.at > time.timestamp()):
+                last = next(iter(self._owner.rows(latest, floor=self._floor, now=time.timestamp())), None)
+                records = [MoodRecord.model_validate_json(last.mood)] if last else []
             mood = mood_at(records, time, self._owner.character.temperament)
             turn_id, thread = (last.id, last.thread) if last else (None, None)
-            points.append(MoodPoint(time, mood.valence, mood.arousal, mood.state, turn_id, thread))
-        return points
+            points.append(
+                MoodPoint(time, mood.valence, mood.arousal, mood.state, turn_id, thread, mood.behaviour)
+            )
+        return points[::-1]
 
     def as_state(self) -> dict[str, Any]:
         """The graph's `emotion_state`: the last record, and the sequence number that it is true at."""
