@@ -21,6 +21,10 @@ from heartline.memory.backfill import missing_vectors
 from heartline.memory.branches import turn_named
 from heartline.memory.mind import Mind
 from heartline.memory.relationship import Relationship
+from heartline.memory.resent.aside import without_forgotten
+from heartline.memory.resent.lookups import Lookups
+from heartline.memory.resent.placing import place
+from heartline.memory.resent.transcript import message_id
 from heartline.memory.search import search, strategy_for
 from heartline.memory.topics import topics
 from heartline.memory.turns import Branch
@@ -35,6 +39,7 @@ from heartline.records import (
     MoodPoint,
     Plan,
     Reply,
+    Role,
     Thread,
     Topic,
     Turn,
@@ -47,10 +52,12 @@ from heartline.streams import AsyncReplyStream, ReplyStream
 if TYPE_CHECKING:
     from langchain_core.embeddings import Embeddings
     from langchain_core.language_models import BaseChatModel
+    from langchain_core.messages import BaseMessage
 
     from heartline.formats.contents import DateOrder
     from heartline.graph.context import Options
     from heartline.graph.runner import Request, Runner
+    from heartline.models.chat import ChatModels
     from heartline.models.trial import Trial
     from heartline.transfer.report import Exported, ExportFormat, IfExists, Imported
 
@@ -68,6 +75,7 @@ class TurnOptions(TypedDict, total=False):
     message_id: str | None  # The same id with the same text is answered once.
     persona: str | None  # Stands in for her own persona and world book.
     context: Sequence[tuple[str, str]]  # (role, text) that she sees in this turn, and does not keep.
+    earlier: Sequence[tuple[Role, str]]  # Likewise, but shown as history from before the thread began.
     sampling: Mapping[str, Any]  # For the chat model: temperature, max_tokens and so on.
 
 
@@ -208,9 +216,6 @@ class Companion:
         """Any turn, even one that was replaced or undone."""
         return self._with(user).conversation.turn(checked_name(turn_id, "turn"))
 
-    def turn(self, turn_id: str, *, user: str = DEFAULT_USER) -> Turn:
-        return self._with(user).conversation.turn(checked_name(turn_id, "turn"))
-
     def turns_after(self, turn_id: str, *, user: str = DEFAULT_USER, limit: int = 50) -> list[Turn]:
         """The next turns of its thread, oldest first."""
         return self._with(user).conversation.after(checked_name(turn_id, "turn"), _checked_limit(limit))
@@ -220,6 +225,62 @@ class Companion:
 
     def why(self, turn_id: str, *, user: str = DEFAULT_USER) -> Why:
         return why(self._with(user), checked_name(turn_id, "turn"))
+
+    # For apps that resend their whole history
+
+    def place(
+        self,
+        text: str,
+        history: Sequence[tuple[Role, str]],
+        *,
+        user: str = DEFAULT_USER,
+        chat: str | None = None,
+        now: Time = None,
+    ) -> TurnOptions:
+        """Bring the diary in line with an app's history, and return the options for `text`, its next message.
+
+        `chat` is the app's own id for the conversation, if it has one.
+        """
+        text, now = checked_text(text, "message", MAX_MESSAGE).strip(), self._time(now)
+        found = place(self._with(user), history, text, now.timestamp(), chat and checked_name(chat, "chat"))
+        return TurnOptions(
+            user=user,
+            now=now,
+            message_id=message_id(text),
+            thread=found.thread,
+            replacing=found.replacing,
+            after=found.after,
+            earlier=found.earlier,
+        )
+
+    def holds(self, text: str, *, user: str = DEFAULT_USER) -> bool:
+        """Whether a stored message begins as this one does."""
+        return bool(Lookups(self._with(user).owner).holding(text))
+
+    def aside(
+        self,
+        messages: Sequence[tuple[str, str]],
+        *,
+        user: str = DEFAULT_USER,
+        in_character: bool = False,
+        **sampling: Any,
+    ) -> AsyncReplyStream:
+        """The chat model's answer to (role, text) pairs. Nothing is recalled, stored or felt: no turn id."""
+
+        def prepare() -> tuple[ChatModels, list[BaseMessage], Mood]:
+            from heartline.prompts.aside import aside_prompt
+
+            lines = without_forgotten(self._with(user).owner, messages)
+            prompt = aside_prompt(self.character, lines, in_character=in_character)
+            return self._mind.models, prompt, self.mood(user=user)
+
+        async def answer(on_text: Callable[[str], None]) -> Reply:
+            from heartline.graph.runner import reply_of
+
+            models, prompt, mood = await asyncio.to_thread(prepare)
+            return reply_of(await models.areply(prompt, on_text, **sampling), "", mood, [])
+
+        return AsyncReplyStream(answer)
 
     # The diary
 
@@ -475,6 +536,7 @@ class Companion:
             thread=checked_name(options.get("thread", DEFAULT_THREAD), "thread"),
             persona=options.get("persona"),
             host=tuple(options.get("context", ())),
+            earlier=tuple(options.get("earlier", ())),
             sampling=options.get("sampling", {}),
         )
         if replacing := options.get("replacing"):

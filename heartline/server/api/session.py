@@ -13,7 +13,7 @@ from heartline.language import Language
 from heartline.prompts.mood import mood_name
 from heartline.server.api.characters import Card, card_of
 from heartline.server.api.setup import model_is_chosen
-from heartline.server.dependencies import CurrentCaller, CurrentCompanion
+from heartline.server.dependencies import CurrentCaller, CurrentCompanion, CurrentService
 
 router = APIRouter(tags=["session"])
 
@@ -27,11 +27,12 @@ class Session(BaseModel):
     now: datetime
     timezone: str
     max_message: int
+    max_upload: int
     mood_names: dict[Language, dict[Behaviour, str]]
 
 
 @router.get("/session")
-def session(her: CurrentCompanion, caller: CurrentCaller) -> Session:
+def session(her: CurrentCompanion, caller: CurrentCaller, service: CurrentService) -> Session:
     # The server's own character may be a folder outside the home.
     characters = {character.id: character for character in (*her.characters(), her.character)}
     return Session(
@@ -43,6 +44,7 @@ def session(her: CurrentCompanion, caller: CurrentCaller) -> Session:
         now=datetime.now(her.zone),
         timezone=str(her.zone),
         max_message=MAX_MESSAGE,
+        max_upload=service.limits.upload,
         mood_names={
             language: {name: mood_name(Mood(behaviour=name), language) for name in get_args(Behaviour)}
             for language in get_args(Language)
