@@ -56,7 +56,7 @@ def conversation() -> dict[str, object]:
     events = chance.sample(list(product(people, places, ACTIVITIES)), SIZE - VAGUE)
     texts = [f"和{who}在{where}{what}，{chance.choice(ENDINGS)}" for who, where, what in events]
     texts += [
-        f"和{'、'.join(chance.sample(people, 3))}去过{'、'.join(chance.sample(places, 3))}，吃喝玩乐什么都有。"
+        f"和{'、'.join(chance.sample(people, 3))}去过{'、'.join(chance.sample(places, 3))}，吃喝玩乐都有。"
         for _ in range(VAGUE)
     ]
     start, step = datetime(2022, 1, 1), timedelta(hours=2)

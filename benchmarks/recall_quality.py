@@ -205,7 +205,7 @@ TABLES: dict[str, dict[str, Method]] = {
         "keywords weigh the same in long messages": Heartline(changed={"recall.fusion.WORDY": 10**6}),
         "no shared ranks for keyword ties": Heartline(changed={"recall.fusion.TIE": 0}),
         "k = 60": Heartline(changed={"recall.fusion.K": 60}),
-        "no gate": Heartline(changed={"recall.gate.BAR": -10}),
+        "no gate": Heartline(changed={"recall.gate.is_open": lambda *_: True}),
         "gate: no allowance for questions": Heartline(changed={"recall.gate.QUESTION_ALLOWANCE": 0}),
         "gate: none for pointing back": Heartline(changed={"recall.gate.POINTING_ALLOWANCE": 0}),
         "gate: none for long messages": Heartline(changed={"recall.gate.ALLOWANCE_PER_WORD": 0}),

@@ -45,6 +45,12 @@ FIRST_TIME = re.compile(
     r"|\b(?:i|we|you) first\b"
 )
 FOLLOW_UP = re.compile(r"^.{1,12}呢\W*$|^\W*(?:and|(?:what|how) about)\b.{1,30}$")
+TURNS_TO = re.compile(r"^\W*(?:那|还有|(?:what|how) about\b)")
+# With no subject and no time, these ask about the whole acquaintance.
+ABOUT_EVERYTHING = re.compile(
+    r"[聊说說谈談][过過].{0,2}(?:什[么麼]|啥|哪些)|[记記]得(?:我|些?什[么麼])|我是[谁誰]"
+    r"|\b(?:have we (?:talked|discussed|chatted)|(?:remember|know) (?:about )?(?:me|us)|who (?:am i|i am))\b"
+)
 
 HER_WORDS = re.compile(
     r"你[^,。?!我]{0,4}(?:[给跟和对]我)?[^,。?!我]{0,2}(?:推荐|建议|告诉|教|说|讲|提|答应|让|给)"
@@ -95,7 +101,7 @@ _CHATTER = _Vocabulary(
     mind worry problem welcome care take kidding seriously like love miss busy ready new come
 
     收到 明白 原来 算了 辛苦 意思 可爱 厉害 有趣 有意思 无语 随便 当然 确实 好像 觉得 感觉 现在 马上
-    一会儿 回来 回头 好久不见 继续 加油 客气 麻烦 有人
+    一会儿 回来 回头 好久不见 继续 加油 客气 麻烦 有人 过得
     """,
     "真假棒逗笑死想猜看见等稍抱困忙懂走先再呐",
 )

@@ -1,5 +1,6 @@
 """What a message asks of the diary: about what, when, and in whose words."""
 
+import math
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, time, timedelta
@@ -93,12 +94,20 @@ def _read(text: str, now: datetime) -> Query:
         subject = ()
     questions = plain if bare else _questions(plain)
     asked = [span for span in spans if _is_asked_about(span, questions, bool(subject), bare, now)]
+    periods = tuple(_period(span) for span in asked)
+    if (
+        asks
+        and not (spans or order)
+        and cues.ABOUT_EVERYTHING.search(plain)
+        and all(map(cues.is_chatter, subject))
+    ):
+        subject, periods = (), ((-math.inf, now.timestamp()),)
     return Query(
         text=text,
         now=now,
         spans=tuple(find_times(text, now)) if spans else (),
         subject=subject,
-        periods=tuple(_period(span) for span in asked),
+        periods=periods,
         hints=tuple(_period(span) for span in spans if span not in asked),
         asks=asks or bare,
         about_talk=bool(cues.ABOUT_TALK.search(rest)),
@@ -138,8 +147,8 @@ def _follow_up(query: Query, before: Query) -> Query:
         return replace(
             before, text=query.text, spans=query.spans, periods=periods, hints=(), order=None, borrowed=True
         )
-    if query.subject and not query.spans:
-        return replace(query, hints=before.periods)
+    if query.subject and not query.spans and cues.TURNS_TO.search(words.fold(query.text)):
+        return replace(query, periods=before.periods)
     return query
 
 

@@ -15,9 +15,6 @@ from heartline.stores.arrays import best
 from heartline.stores.keywords import KeywordIndex
 from heartline.stores.vectors import VectorIndex
 
-# Here each text passes the gate on its own, so a long message must not let them all through.
-LOWEST_BAR = 0.1
-
 
 class Lookup:
     def __init__(self) -> None:
@@ -77,7 +74,7 @@ class Lookup:
             hit.key for hit in fusion.fuse_ranks(routes, fusion.route_weights(len(query.subject)), fusion.K)
         ]
         if gate:
-            needed = max(rules.bar(query, len(self._items)), LOWEST_BAR)
+            needed = rules.bar(query, len(self._items))
             shared = {
                 row: rules.word_evidence(query.subject, self._items[row][1], self._keywords.terms_of(row))
                 for row in routes["bm25"]

@@ -27,9 +27,10 @@ IN_HINT = 1.2  # likewise, for a time that is vague or named in passing
 BY_SPEAKER = 1.5  # said by the one who is asked about
 NAMES_A_TIME = 1.5  # when the question is "when?"
 
-# A vector match is scored from this closeness up. It is below unrelated, since a long message is
-# not much closer than that to the memories it should find.
-NO_MATCH = -0.15
+# A vector match is scored from a closeness of 0, unrelated. A message with many subject words is not
+# much closer than that to the memories it should find, and starts lower.
+MANY_WORDS = 5
+LOWER_START = -0.15
 # "The last time that I ran" leads with this many of the matches that reach this share of the best.
 OCCASIONS = 3
 SAME_SUBJECT = 0.7
@@ -115,7 +116,7 @@ class Search:
         nearest = float(cosines[0])  # before heat, which must not open the gate
         if gains:
             cosines = cosines + [gains.get(key, 0) for key in self._catalog.keys[seeds].tolist()]
-        zero = yardstick.cosine(NO_MATCH)
+        zero = yardstick.cosine(LOWER_START if len(self._subject) > MANY_WORDS else 0)
         rows, scores = self._in_context(seeds, np.maximum(cosines - zero, 0)[:, None])
         scores = zero + (nearest - zero) * scores / scores.max(initial=1e-9)
         if self.query.floor is not None:

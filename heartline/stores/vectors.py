@@ -69,7 +69,11 @@ class VectorIndex:
             # FAISS's type stubs lack the keyword and the one-argument form that its wrappers add.
             parameters = faiss.SearchParameters(sel=faiss.IDSelectorBitmap(bitmap))  # type: ignore[call-arg, arg-type]
         query = vector[None].astype(np.float32)
+        # One query gains nothing from a team of threads, and waits long for it on a busy machine.
+        threads = faiss.omp_get_max_threads()
+        faiss.omp_set_num_threads(1)
         scores, slots = self._faiss.search(query, min(count, self._count), params=parameters)
+        faiss.omp_set_num_threads(threads)
         found = slots[0] >= 0
         return self._rows[slots[0][found]], scores[0][found]
 
