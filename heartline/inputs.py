@@ -7,6 +7,8 @@ from heartline.errors import InputError
 
 DEFAULT_USER = "default"
 DEFAULT_THREAD = "default"
+# Alone, this is how SillyTavern tests a connection. It is stored only once a chat goes on from it.
+PROBE = "Hi"
 
 MAX_MESSAGE = 20_000
 MAX_REMEMBERED = 200_000

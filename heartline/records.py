@@ -92,6 +92,7 @@ class Reply:
     mood: Mood
     recalled: list[Memory]
     usage: dict[str, int]  # input_tokens, output_tokens and total_tokens, if the model gave them.
+    finish_reason: str = "stop"  # Or "length", when `max_tokens` cut it short.
 
 
 @dataclass(frozen=True)

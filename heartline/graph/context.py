@@ -21,6 +21,7 @@ from heartline.memory.relationship import Relationship
 from heartline.memory.search import strategy_for
 from heartline.memory.turns import Branch, OpenTurn
 from heartline.recall import Strategy
+from heartline.records import Role
 
 ANONYMOUS = "anonymous"  # What Aegra calls everyone when its auth module does not load.
 
@@ -47,6 +48,7 @@ class Options:
     restore_on_failure: bool = False
     persona: str | None = None
     host: tuple[tuple[str, str], ...] = ()
+    earlier: tuple[tuple[Role, str], ...] = ()
     sampling: Mapping[str, Any] = field(default_factory=dict)
     on_text: Callable[[str], None] | None = None
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from langchain_core.messages import HumanMessage
+from langchain_core.messages import AIMessage, HumanMessage
 from langchain_core.runnables import ensure_config
 from langgraph.runtime import Runtime, get_runtime
 
@@ -14,8 +14,9 @@ from heartline.graph.checkpoints import MoodSaver, thread_id
 from heartline.graph.context import Context, Options, Run
 from heartline.graph.reflection import Worker
 from heartline.graph.wiring import wire
+from heartline.inputs import storable
 from heartline.memory.mind import Mind
-from heartline.records import Reply
+from heartline.records import Memory, Reply
 
 OnText = Callable[[str], None] | None
 
@@ -67,10 +68,13 @@ class Runner:
         self.worker.wake()
         relationship = self._mind.relationship(request.context.character, request.context.user, refresh=False)
         recalled = relationship.diary.memories({hit["key"]: hit["routes"] for hit in state["recalled"]})
-        message = state["messages"][-1]
-        usage = {
-            name: count for name, count in (message.usage_metadata or {}).items() if name.endswith("_tokens")
-        }
-        return Reply(
-            str(message.text), state["turn"]["id"], Mood(**state["mood"]), list(recalled.values()), usage
+        return reply_of(
+            state["messages"][-1], state["turn"]["id"], Mood(**state["mood"]), [*recalled.values()]
         )
+
+
+def reply_of(message: AIMessage, turn_id: str, mood: Mood, recalled: list[Memory]) -> Reply:
+    counts: dict[str, Any] = dict(message.usage_metadata or {})
+    usage = {name: count for name, count in counts.items() if name.endswith("_tokens")}
+    cut = message.response_metadata.get("finish_reason") in ("length", "max_tokens")
+    return Reply(storable(message.text), turn_id, mood, recalled, usage, "length" if cut else "stop")

@@ -52,13 +52,13 @@ def move_head(change: Change, thread: str, key: int | None) -> list[int]:
     while head and not (fork and head.key == fork.key):
         left.append(head.key)
         head = turn_at(change, head.parent)
-    _set_live(change, left, live=False)
-    _set_live(change, joined, live=True)
+    set_live(change, left, live=False)
+    set_live(change, joined, live=True)
     set_head(change, thread, key)
     return left + joined
 
 
-def _set_live(change: Change, keys: Sequence[int], *, live: bool) -> None:
+def set_live(change: Change, keys: Sequence[int], *, live: bool) -> None:
     for part in chunks(keys):
         change.run(update(turns).where(mine(turns, turns.c.key.in_(part))), live=live, tip=keys[0])
         said = mine(messages, messages.c.turn.in_(part), messages.c.text != "")

@@ -72,6 +72,7 @@ def scene_of(state: State, run: Run) -> Scene:
         lore=state["lore"],
         past=[character.past[place] for place in state["past"] if place < len(character.past)],
         host=[*run.options.host, *host.context_of(state, run)],
+        earlier=run.options.earlier,
         persona=run.options.persona,
     )
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
-from itertools import groupby
+from itertools import accumulate, groupby
 from typing import Any, NamedTuple
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage
@@ -52,6 +52,7 @@ class Scene:
     lore: Sequence[str] = ()
     past: Sequence[PastScene] = ()
     host: Sequence[tuple[str, str]] = ()
+    earlier: Sequence[tuple[Role, str]] = ()  # What a client holds from before the thread began.
     persona: str | None = None  # A client's own, in place of hers.
 
 
@@ -64,20 +65,23 @@ def reply_prompt(scene: Scene, budget: int) -> list[BaseMessage]:
     system = system_prompt(scene.character, scene.persona)
     room = budget - estimate_tokens(system) - FRAME_TOKENS
     left = room - estimate_tokens(scene.message or "")
-    history = _window(scene.history, scene.depth, min(left, int(room * HISTORY_SHARE)))
-    left -= sum(estimate_tokens(line.text) for line in history)
-    block = _block(scene, history, left)
-
+    share = min(left, int(room * HISTORY_SHARE))
+    history = _window(scene.history, scene.depth, share)
     lines = [(line.role, line.text) for line in history]
+    whole = scene.depth == len({line.depth for line in history})
+    if whole:
+        lines = [*_last_within(scene.earlier, share - _tokens(lines)), *lines]
+    block = _block(scene, history, left - _tokens(lines))
+
     character = scene.character
-    if scene.persona is None and scene.depth == len({line.depth for line in history}):
+    if whole and scene.persona is None and not scene.earlier:
         greeting: list[tuple[Role, str]] = [("assistant", character.greeting)] if character.greeting else []
         lines = [*character.opening, *greeting, *lines]
     lines = [(role, inert(text)) for role, text in lines]
     lines.append(("user", f"{block}\n\n{inert(scene.message or '')}".rstrip()))
     if lines[0][0] == "assistant":
         lines.insert(0, ("user", render(f"{character.language}/arrival")))
-    return [SystemMessage(system), *_alternating(lines)]
+    return [SystemMessage(system), *alternating(lines)]
 
 
 def memory_block(scene: Scene, budget: int) -> str:
@@ -95,7 +99,7 @@ def inert(text: str) -> str:
     return _OUR_TAG.sub("‹", text)
 
 
-def _alternating(lines: Iterable[tuple[Role, str]]) -> list[BaseMessage]:
+def alternating(lines: Iterable[tuple[Role, str]]) -> list[BaseMessage]:
     """Some servers refuse two messages of one role in a row, as after a reply that failed."""
     return [
         (HumanMessage if role == "user" else AIMessage)("\n\n".join(text for _, text in run))
@@ -113,6 +117,15 @@ def _window(history: Sequence[Line], depth: int, budget: int) -> list[Line]:
     starts = (-(-fits // block) * block for block in BLOCKS)
     start = next(start for start in starts if depth - start >= 0.4 * (depth - fits))
     return [line for line in history if line.depth >= start]
+
+
+def _tokens(lines: Iterable[tuple[Role, str]]) -> int:
+    return sum(estimate_tokens(text) for _, text in lines)
+
+
+def _last_within(lines: Sequence[tuple[Role, str]], budget: int) -> Sequence[tuple[Role, str]]:
+    totals = accumulate(estimate_tokens(text) for _, text in reversed(lines))
+    return lines[len(lines) - sum(total <= budget for total in totals) :]
 
 
 class _Room:

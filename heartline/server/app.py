@@ -12,6 +12,7 @@ from heartline.companion import Companion
 from heartline.inputs import DEFAULT_USER, checked_name
 from heartline.server import api
 from heartline.server.access import Door
+from heartline.server.chat.routes import router as chat
 from heartline.server.dependencies import BEARER
 from heartline.server.errors import DOCUMENTED, HANDLED, error_response
 from heartline.server.guard import Guard
@@ -46,6 +47,7 @@ def create_app(
     for kind in (*HANDLED, Exception):
         app.add_exception_handler(kind, error_response)
 
+    app.include_router(chat)
     app.include_router(api.router, dependencies=[BEARER], responses=DOCUMENTED)
     app.mount("/static", StaticFiles(directory=STATIC))
 

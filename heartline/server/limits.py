@@ -5,7 +5,6 @@ from collections import Counter, OrderedDict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from starlette.types import Message, Receive
 
@@ -16,7 +15,8 @@ UPLOADS = "/api/import"
 _MAX_TRACKED = 10_000
 
 
-class Rate(NamedTuple):
+@dataclass(frozen=True)
+class Rate:
     burst: int
     per_second: float
 

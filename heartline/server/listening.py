@@ -29,9 +29,7 @@ def run(
     """Serve until a signal comes. Reflection that is still due waits in its queue for the next start."""
     exposed = not is_loopback(host)
     if not Keys(her.settings.home).exist() and exposed:
-        raise InputError(
-            f"Other machines could reach {host!r}, so it needs keys. Make one with 'heartline keys add --owner'."
-        )
+        raise InputError(f"Listening on {host!r} needs keys. Make one with 'heartline keys add --owner'.")
     with listen(host, port) as listener:
         app = create_app(her, reopen=reopen, user=user, require_keys=exposed)
         app.state.service.warm_up()

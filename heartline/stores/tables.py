@@ -18,12 +18,15 @@ from sqlalchemy import (
     MetaData,
     Table,
     Text,
+    func,
+    literal_column,
     text,
 )
 
 metadata = MetaData()
 _JSON = JSON(none_as_null=True)
 _FELT = text("mood IS NOT NULL")
+OPENING_LENGTH = 32
 
 
 def _owned(name: str, *columns: Column[Any] | Index) -> Table:
@@ -104,6 +107,9 @@ messages = _owned(
     Index("heartline_messages_by_seq", "owner", "seq"),
     Index("heartline_messages_by_time", "owner", "live", "said_at"),
 )
+# Finds a message from a chat app's copy of it. With bound numbers, no query would use the index.
+OPENING = func.substr(messages.c.text, literal_column("1"), literal_column(str(OPENING_LENGTH)))
+Index("heartline_messages_by_opening", messages.c.owner, OPENING, messages.c.key)
 
 # A plan is a fact with a due span.
 facts = _owned(

@@ -1,0 +1,1 @@
+"""The OpenAI-compatible endpoint, for the chat apps that people already use."""
