@@ -2,10 +2,11 @@
 
 import logging
 import threading
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 
 from sqlalchemy import ColumnElement, Table, bindparam, func, select, update
 
+from heartline.errors import ModelError
 from heartline.memory.diary import notes_of
 from heartline.memory.owner import AnyRow, Owner, chunks, mine
 from heartline.memory.vectors import Vectors, pack
@@ -51,7 +52,7 @@ class Backfill:
                 self._vectors.embed(["."])
             space = self._vectors.space
             for batch in chunks(
-                self._owner.rows(select(*facts.c["key", "text"]).where(_FACTS), wanted=space), BATCH
+                self._owner.rows(select(*facts.c["owner", "key", "text"]).where(_FACTS), wanted=space), BATCH
             ):
                 self._embed_facts(list(batch), space)
             stale = select(*messages.c["key", "turn"]).where(_MESSAGES).order_by(messages.c.key.desc())
@@ -68,22 +69,24 @@ class Backfill:
                 self._embed_messages(list(part), space)
 
     def _embed_facts(self, rows: list[AnyRow], space: str | None) -> None:
-        vectors = self._vectors.embed([row.text for row in rows])
-        with self._owner.write(durable=False) as change:
-            pairs = zip(rows, vectors, strict=True)
+        packed = self._packed([row.text for row in rows])
+        with self._owner.write(durable=False, of=rows[0].owner) as change:
+            done = [row for row in rows if row.text in packed]
             change.run_each(
-                _SET_FACT, [{"at": row.key, "vector": pack(one), "space": space} for row, one in pairs]
+                _SET_FACT, [{"at": row.key, "vector": packed[row.text], "space": space} for row in done]
             )
             change.facts_changed = True
 
     def _embed_messages(self, keys: list[int], space: str | None) -> None:
-        found = select(*messages.c["key", "seq", "text", "summary", "deep"]).where(
+        found = select(*messages.c["owner", "key", "seq", "text", "summary", "deep"]).where(
             _MESSAGES, messages.c.key.in_(keys)
         )
         rows = [(row, notes_of(row.summary, row.deep)) for row in self._owner.rows(found, wanted=space)]
         texts = list(dict.fromkeys(text for row, notes in rows for text in (row.text, notes) if text))
-        packed = dict(zip(texts, map(pack, self._vectors.embed(texts)), strict=True))
-        with self._owner.write(durable=False) as change:
+        packed = self._packed(texts)
+        if not (rows := [(row, notes) for row, notes in rows if row.text in packed]):
+            return
+        with self._owner.write(durable=False, of=rows[0][0].owner) as change:
             common = {"wanted": space, "space": space, "seq": change.seq}
             change.run_each(
                 _SET_MESSAGE,
@@ -98,3 +101,12 @@ class Backfill:
                     for row, notes in rows
                 ],
             )
+
+    def _packed(self, texts: Sequence[str]) -> dict[str, bytes | None]:
+        """A text that a working embedder refuses is left out, so that it holds back no other."""
+        try:
+            return dict(zip(texts, map(pack, self._vectors.embed(texts)), strict=True))
+        except ModelError:
+            self._vectors.embed(["."])
+        half = len(texts) // 2
+        return self._packed(texts[:half]) | self._packed(texts[half:]) if half else {}

@@ -101,8 +101,8 @@ class Conversation:
         return [Thread(name, text, self._owner.time(at)) for name, text, at in rows if text]
 
     def undo(self, thread: str) -> Turn:
-        undone = self.last(thread)
         with self._owner.write() as change:
+            undone = self.last(thread)  # Under the lock, or a turn that came meanwhile would go with it.
             self._moods.refold(change, move_head(change, thread, turn_named(change, undone.id).parent))
         return undone
 

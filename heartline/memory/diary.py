@@ -12,9 +12,9 @@ from sqlalchemy import and_, bindparam, select
 from heartline import words
 from heartline.memory.owner import AnyRow, Change, Owner, Reader, chunks, mine
 from heartline.memory.vectors import pack
+from heartline.recall.query import lived_spans
 from heartline.records import DeepEncoding, Exchange, Memory, Period, Role
 from heartline.stores.tables import messages, turns
-from heartline.timewords import find_times
 
 MEMORIES = (
     select(
@@ -64,7 +64,7 @@ def message_row(
 ) -> dict[str, Any]:
     """The columns that follow from the message itself. They take time, so make them before a write."""
     notes = notes_of(summary, deep)
-    spans = [span for span in find_times(text, said_at) if not span.soft]
+    spans = [span for span in lived_spans(text, said_at) if not span.soft]
     return {
         "role": role,
         "speaker": speaker,

@@ -54,11 +54,13 @@ def add_event(
     change.facts_changed = True
 
 
-def replace(change: Change, ledger: Ledger, old: Collection[int], new: int, at: datetime) -> None:
+def replace(
+    change: Change, ledger: Ledger, old: Collection[int], new: int, at: datetime, turn: int | None = None
+) -> None:
     """Also ends what the old facts had ended, or that would come back if one of them were forgotten."""
     earlier = {key for key, successors in ledger.successors.items() if not successors.isdisjoint(old)}
     for key in sorted({*old, *earlier} - {new}):
-        add_event(change, key, at, ends=True, successor=new)
+        add_event(change, key, at, ends=True, turn=turn, successor=new)
 
 
 def delete_facts(change: Change, keys: Sequence[int]) -> None:
@@ -88,6 +90,8 @@ class FactEditor:
             for key, fact in ledger.facts.items():
                 if fact.until is None and wording(fact.text) == wording(text) and key not in old:
                     if not old:
+                        if fact.turn_id:  # From now on it no longer depends on that turn.
+                            add_event(change, key, max(now, fact.since))
                         return fact
                     old.append(key)
             pinned = any(ledger.facts[key].pinned for key in old)

@@ -40,6 +40,8 @@ class Ledger:
     plans: dict[int, Plan]
     successors: dict[int, set[int]]
     spaces: dict[int, str | None]
+    # What only the turns of a branch that was left have stated. It is in neither `facts` nor `plans`.
+    dormant: dict[int, str]
 
     def key_of(self, fact_id: str) -> int:
         for entries in (self.facts, self.plans):
@@ -50,7 +52,8 @@ class Ledger:
 
     def corrected(self, key: int) -> bool:
         """The user said that it was wrong, which is more than that it stopped being true."""
-        return any(self.facts[successor].source == "user" for successor in self.successors.get(key, ()))
+        successors = self.successors.get(key)
+        return bool(successors and self.facts[min(successors)].source == "user")
 
 
 def read_ledger(owner: Owner, reader: Reader, *, all_branches: bool = False) -> Ledger:
@@ -68,7 +71,9 @@ def read_ledger(owner: Owner, reader: Reader, *, all_branches: bool = False) -> 
             if event.successor:
                 successors[event.fact].add(event.successor)
 
-    ledger, time = Ledger({}, {}, dict(successors), {key: rows[key].space for key in stated}), owner.time
+    dormant = {key: row.text for key, row in rows.items() if key not in stated and row.due_end is None}
+    ledger = Ledger({}, {}, dict(successors), {key: rows[key].space for key in stated}, dormant)
+    time = owner.time
     for key, first in stated.items():
         row = rows[key]
         if row.due_end is None:
@@ -86,7 +91,7 @@ class Facts:
         self._owner = owner
         self._vectors = vectors
         self._lock = threading.Lock()
-        self._cached: tuple[object, Ledger] = (None, Ledger({}, {}, {}, {}))
+        self._cached: tuple[object, Ledger] = (None, Ledger({}, {}, {}, {}, {}))
         self._lookup = Lookup()
         self._searched: tuple[Ledger | None, str | None] = (None, None)
         self._indexed: dict[int, tuple[str, str | None]] = {}

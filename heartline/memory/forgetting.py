@@ -1,11 +1,11 @@
 """Real forgetting: the words, and all that came from them, leave every table and the file itself."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from difflib import SequenceMatcher
+from itertools import islice
 
-from sqlalchemy import delete, or_, select, tuple_, update
+from sqlalchemy import delete, func, or_, select, tuple_, update
 
 from heartline.errors import NotFoundError
 from heartline.memory.diary import MEMORIES, notes_of
@@ -14,13 +14,14 @@ from heartline.memory.facts import read_ledger
 from heartline.memory.owner import Change, Reader, chunks, mine
 from heartline.memory.relationship import Relationship
 from heartline.memory.turns import messages_named
-from heartline.recall import parse_query
-from heartline.records import Forgotten, Memory
-from heartline.stores.tables import OWNED, aliases, fact_events, facts, jobs, messages, owners, turns
+from heartline.records import Fact, Forgotten, Memory, Plan
+from heartline.stores.tables import OWNED, aliases, fact_events, facts, jobs, messages, owners, threads, turns
 
 CANDIDATES = 50
 SHARED_BYTES = 12  # Four Han characters, or two or three English words.
 
+_CAUSE_FORGOTTEN = "The cause was cleared when something was forgotten."
+_UNSEARCHED = MEMORIES.where(or_(~messages.c.live, ~messages.c.searchable), messages.c.text != "")
 _BLANK = {
     **dict.fromkeys(("text", "speaker", "summary"), ""),
     **dict.fromkeys(("happened", "deep", "emotions", "vector", "notes_vector", "space")),
@@ -43,46 +44,64 @@ def preview(relationship: Relationship, target: Target) -> Forgotten:
 
 def forget(relationship: Relationship, target: Target) -> Forgotten:
     gone = preview(relationship, target)
-    with relationship.owner.write() as change:
+    with relationship.owner.database.scrubbed(), relationship.owner.write() as change:
         turn_keys, fact_keys = _reach(change, target)
         delete_facts(change, sorted(fact_keys))
         for keys in chunks(sorted(turn_keys)):
             _blank(change, keys)
         relationship.moods.refold(change, sorted(turn_keys))
+        change.run(update(threads).where(mine(threads)), checkpoint=None)
+        # A provider's refusal of a later turn may quote the prompt.
+        change.run(update(jobs).where(mine(jobs, jobs.c.error.is_not(None))), error=_CAUSE_FORGOTTEN)
         change.facts_changed = True
-    relationship.owner.database.scrub()
     return gone
 
 
 def erase(relationship: Relationship) -> None:
-    with relationship.owner.write() as change:
+    with relationship.owner.database.scrubbed(), relationship.owner.write() as change:
         for table in OWNED:
             change.run(delete(table).where(mine(table)))
         change.run(delete(owners).where(owners.c.id == change.before.id))
-    relationship.owner.database.scrub()
 
 
 def repeats(relationship: Relationship, gone: Forgotten) -> list[Memory]:
-    """Other messages that share a run of words with what is to be forgotten."""
-    texts = [memory.text for memory in gone.memories if memory.role == "user"] or [
-        m.text for m in gone.memories
-    ]
+    """Other messages that share a run of words with what is to be forgotten, or whose facts do."""
+    diary, owner = relationship.diary, relationship.owner
+    texts = [one.text for one in gone.memories if one.role == "user"] or [one.text for one in gone.memories]
     texts += [fact.text for fact in gone.facts] + [plan.text for plan in gone.plans]
-    going, found = {memory.id for memory in gone.memories}, {}
-    for text in texts[:CANDIDATES]:
-        query = parse_query(text, datetime.now(relationship.owner.zone))
-        keys = relationship.recollection.by_words(query)["keys"][:CANDIDATES]
-        for key, memory in relationship.diary.memories({key: {} for key in keys}).items():
-            notes = notes_of(memory.summary, vars(memory.deep) if memory.deep else None)
-            if memory.id not in going and _share_words(text, f"{memory.text} {notes}"):
-                found[key] = memory
-    return [found[key] for key in sorted(found)]
+    texts = texts[:CANDIDATES]
+    runs = {run for text in texts for run in _runs(text)}
+    lengths = set(map(len, runs))
+
+    def shares_a_run(text: str) -> bool:
+        said = wording(text)
+        return any(said[at : at + length] in runs for length in lengths for at in range(len(said)))
+
+    keys = [key for text in texts for key in relationship.recollection.sharing_words(text, CANDIDATES)]
+    seen = diary.memories({key: {} for key in keys})
+    # No search finds a rejected reply, so nobody could name it later.
+    seen |= {row.key: diary.memory(row) for row in owner.rows(_UNSEARCHED)}
+    found = {
+        key: memory
+        for key, memory in seen.items()
+        if shares_a_run(f"{memory.text} {notes_of(memory.summary, memory.deep and vars(memory.deep))}")
+    }
+    ledger = read_ledger(owner, owner, all_branches=True)
+    derived: list[Fact | Plan] = [*ledger.facts.values(), *ledger.plans.values()]
+    for part in chunks([one.turn_id for one in derived if one.turn_id and shares_a_run(one.text)]):
+        sources = MEMORIES.where(turns.c.id.in_(part), messages.c.role == "user", messages.c.text != "")
+        found |= {row.key: diary.memory(row) for row in owner.rows(sources)}
+    going = {memory.id for memory in gone.memories}
+    return [found[key] for key in sorted(found) if found[key].id not in going]
 
 
-def _share_words(first: str, second: str) -> bool:
-    first, second = wording(first)[:2000], wording(second)[:2000]
-    run = SequenceMatcher(None, first, second, autojunk=False).find_longest_match()
-    return len(first[run.a : run.a + run.size].encode()) >= min(SHARED_BYTES, max(1, len(first.encode())))
+def _runs(text: str) -> Iterator[str]:
+    """Each shortest stretch of the text that is long enough to tell by, or all of a shorter text."""
+    said = wording(text)
+    least = min(SHARED_BYTES, len(said.encode()))
+    for start in range(len(said)):
+        stretches = (said[start : start + length] for length in range(1, SHARED_BYTES + 1))
+        yield from islice((run for run in stretches if len(run.encode()) >= least), 1)
 
 
 def _reach(reader: Reader, target: Target) -> tuple[set[int], set[int]]:
@@ -136,8 +155,10 @@ def _other_versions(reader: Reader, keys: Collection[int]) -> set[int]:
     found: set[int] = set()
     for part in chunks(sorted(keys)):
         own, going = turns.alias(), messages.alias()
-        places = select(own.c.thread, own.c.depth).where(mine(own, own.c.key.in_(part), own.c.live))
-        beside = tuple_(turns.c.thread, turns.c.depth).in_(places)
+        places = select(own.c.thread, func.coalesce(own.c.parent, 0))
+        beside = tuple_(turns.c.thread, func.coalesce(turns.c.parent, 0)).in_(
+            places.where(mine(own, own.c.key.in_(part), own.c.live))
+        )
         words = select(going.c.text).where(
             mine(going, going.c.turn.in_(part), going.c.role == "user", going.c.text != "")
         )
@@ -177,5 +198,5 @@ def _blank(change: Change, keys: Sequence[int]) -> None:
     change.run(update(turns).where(mine(turns, turns.c.key.in_(keys))), **felt)
     change.run(delete(jobs).where(mine(jobs, jobs.c.turn.in_(keys))))
     # A plan that was asked about stays asked.
-    stated = mine(fact_events, fact_events.c.turn.in_(keys), ~fact_events.c.ends)
-    change.run(delete(fact_events).where(stated))
+    about_facts = or_(~fact_events.c.ends, fact_events.c.successor.is_not(None))
+    change.run(delete(fact_events).where(mine(fact_events, fact_events.c.turn.in_(keys), about_facts)))

@@ -1,6 +1,7 @@
 """The queue of turns that wait for reflection. Any number of processes may share it."""
 
 import os
+import secrets
 import socket
 import time
 from collections.abc import Collection
@@ -21,6 +22,9 @@ LONGEST_RETRY_SECONDS = 6 * 3600
 
 Half = Literal["memory_written", "facts_written"]
 
+# A restarted container has the same process id and host name as before.
+_THIS_RUN = secrets.token_hex(4)
+
 _THIS = mine(jobs, jobs.c.turn == bindparam("job"))
 _SET = update(jobs).where(_THIS)
 _UNWRITTEN = {half: _SET.where(~jobs.c[half]) for half in ("memory_written", "facts_written")}
@@ -36,12 +40,20 @@ class Job(NamedTuple):
     turn_id: str
     owner: int
     turn: int
+    queued_at: float
     due_at: float
     attempts: int
 
 
 def _holder() -> str:
-    return f"{os.getpid()}@{socket.gethostname()}"
+    return f"{os.getpid()}@{socket.gethostname()}@{_THIS_RUN}"
+
+
+def _has_died(holder: str) -> bool:
+    pid, _, rest = holder.partition("@")
+    if holder == _holder() or rest.rpartition("@")[0] != socket.gethostname():
+        return False
+    return int(pid) == os.getpid() or not psutil.pid_exists(int(pid))
 
 
 def _lease() -> dict[str, object]:
@@ -109,7 +121,10 @@ class Queue:
         due: ColumnElement[bool] = jobs.c.due_at <= time.time()
         found = (
             select(
-                owners.c.character, owners.c.user, turns.c.id, *jobs.c["owner", "turn", "due_at", "attempts"]
+                owners.c.character,
+                owners.c.user,
+                turns.c.id,
+                *jobs.c["owner", "turn", "queued_at", "due_at", "attempts"],
             )
             .select_from(_WITH_LIVE_TURN.join(owners, owners.c.id == jobs.c.owner))
             .where(
@@ -121,20 +136,29 @@ class Queue:
             return [Job(*row) for row in connection.execute(found)]
 
     def claim(self, job: Job) -> bool:
-        """False if another process has taken or tried it since it was listed."""
-        unchanged = _SET.where(jobs.c.due_at == job.due_at, jobs.c.attempts == job.attempts)
+        """False if another process has taken or tried it since it was listed, or is at an earlier one.
+
+        One user's turns are read in order, or "I have moved" would not be shown the old address.
+        """
+        earlier = jobs.alias()
+        held = and_(earlier.c.holder != _holder(), earlier.c.due_at > time.time())
+        next_up = and_(
+            earlier.c.holder.is_(None), earlier.c.attempts == job.attempts, earlier.c.due_at <= job.due_at
+        )
+        must_wait = exists().where(
+            mine(earlier, earlier.c.queued_at < job.queued_at, or_(held, next_up)),
+            mine(turns, turns.c.key == earlier.c.turn, turns.c.live),
+        )
+        free = _SET.where(jobs.c.due_at == job.due_at, jobs.c.attempts == job.attempts, ~must_wait)
         with self._database.write(durable=False) as connection:
-            return bool(
-                connection.execute(unchanged, {"me": job.owner, "job": job.turn, **_lease()}).rowcount
-            )
+            return bool(connection.execute(free, {"me": job.owner, "job": job.turn, **_lease()}).rowcount)
 
     def free_orphans(self) -> None:
         """Jobs held by a process of this machine that has died need not wait out their lease."""
         with self._database.read() as connection:
             holders = connection.execute(select(jobs.c.holder).distinct()).scalars().all()
         for holder in filter(None, holders):
-            pid, _, host = holder.partition("@")
-            if host == socket.gethostname() and not psutil.pid_exists(int(pid)):
+            if _has_died(holder):
                 with self._database.write(durable=False) as connection:
                     connection.execute(
                         update(jobs).where(jobs.c.holder == holder), {"holder": None, "due_at": 0}

@@ -22,7 +22,7 @@ from heartline.errors import ModelError
 from heartline.inputs import checked_name
 from heartline.memory.background import Background, Prepared
 from heartline.memory.jobs import Queue
-from heartline.memory.owner import Owner
+from heartline.memory.owner import Owner, Version
 from heartline.memory.relationship import Relationship
 from heartline.memory.vectors import Vectors
 from heartline.memory.world import World
@@ -63,7 +63,7 @@ class Mind:
         self._worlds: dict[str, tuple[object, World]] = {}
         self._folders: dict[str, Path] = {}
         self._relationships: OrderedDict[tuple[str, str], Relationship] = OrderedDict()
-        self._started_at: dict[tuple[str, str], int] = {}
+        self._started_at: dict[tuple[str, str], Version] = {}
         self._wanting: dict[Relationship, object] = {}
         self._backfill = Background("backfill", self._fill_in_background, interval=30)
         self.default_character = self.open_character(character or DEFAULT_CHARACTER).id
@@ -114,7 +114,7 @@ class Mind:
         owner.refresh()
         with self._lock:
             if known is None:
-                start = owner.version.last_key
+                start = owner.version
                 if not her.settings.keep_mood:
                     start = self._started_at.setdefault(pair, start)
                 fresh = Relationship(owner, self.vectors, start, self._want_vectors)

@@ -10,7 +10,7 @@ from sqlalchemy import bindparam, select, update
 
 from heartline.emotion import RECORDS_NEEDED, Mood, MoodRecord, Reading, feel, mood_at
 from heartline.errors import InputError
-from heartline.memory.owner import Change, Owner, mine
+from heartline.memory.owner import Change, Owner, Version, mine
 from heartline.records import MoodPoint
 from heartline.stores.tables import turns
 
@@ -33,15 +33,16 @@ def _checksum(record: MoodRecord) -> int:
 
 
 class Moods:
-    def __init__(self, owner: Owner, started_at_key: int) -> None:
+    def __init__(self, owner: Owner, started_at: Version) -> None:
         self._owner = owner
-        self._started_at_key = started_at_key
+        self._started_at = started_at
         self._cached: tuple[object, dict[str, MoodRecord], list[MoodRecord]] = (None, {}, [])
 
     @property
     def _floor(self) -> int:
         """A character who does not keep her mood starts each process at rest."""
-        return 0 if self._owner.character.settings.keep_mood else self._started_at_key
+        erased_since = self._owner.version.id != self._started_at.id
+        return 0 if self._owner.character.settings.keep_mood or erased_since else self._started_at.last_key
 
     def records(self) -> list[MoodRecord]:
         """The latest, oldest first."""

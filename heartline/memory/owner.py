@@ -119,8 +119,12 @@ class Owner:
             return connection.execute(statement, {"me": self.version.id, **values}).all()
 
     @contextmanager
-    def write(self, *, create: bool = False, durable: bool = True) -> Iterator[Change]:
-        """Without `create`, an owner who was erased stays erased, and the change finds no rows."""
+    def write(self, *, create: bool = False, durable: bool = True, of: int | None = None) -> Iterator[Change]:
+        """Without `create`, an owner who was erased stays erased, and the change finds no rows.
+
+        `of` is the id under which some keys were read. A user who comes back after being erased has
+        a new id and uses the same keys again, so for them too the change finds no rows.
+        """
         with self.database.write(durable=durable) as connection:
             row = connection.execute(_LOCK, self._name).first()
             if row is None and create:
@@ -128,13 +132,14 @@ class Owner:
                 fresh = Version(id=secrets.randbits(62) + 1)._asdict() | self._name
                 connection.execute(insert(owners).on_conflict_do_nothing(), fresh)
                 row = connection.execute(_LOCK, self._name).one()
-            before = Version(*row or ())
+            present = Version(*row or ())
+            before = present if of in (None, present.id) else Version()
             change = Change(connection, before, before.last_key)
             yield change
             counters = change.after()._asdict()
             del counters["id"]
             exists = change.run(_RAISE, **counters)
-        self._saw(change.after() if exists else Version())
+        self._saw(change.after() if exists else Version() if before.id else present)
 
     def time(self, seconds: float) -> datetime:
         return datetime.fromtimestamp(seconds, self.zone)

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any
 
 import numpy as np
-from sqlalchemy import select, update
+from sqlalchemy import bindparam, select, update
 
 from heartline import words
 from heartline.emotion import EMOTIONS, Reading, revise
@@ -18,21 +18,27 @@ from heartline.memory.owner import Change, mine
 from heartline.memory.relationship import Relationship
 from heartline.memory.vectors import pack, unpack
 from heartline.records import Fact, Plan
+from heartline.stores.tables import fact_events, messages, turns
 from heartline.stores.tables import jobs as queue
-from heartline.stores.tables import messages, turns
 
 FACTS_SHOWN = 20
 PLANS_SHOWN = 10
 DEEP_FROM_AROUSAL = 0.6
+
+_ENDED_BY = select(fact_events.c.fact).where(
+    mine(fact_events, fact_events.c.ends, fact_events.c.at <= bindparam("at"))
+)
 
 
 @dataclass(frozen=True)
 class Subject:
     """The user's message in one turn. Her reply is left out: it is where false facts come from."""
 
+    owner: int
     turn: int
     message: int
     text: str
+    summary: str  # One that came with an import.
     at: datetime
     her_last_words: str
     reading: Reading | None
@@ -43,8 +49,8 @@ def subject_of(relationship: Relationship, turn_id: str) -> Subject | None:
     """None for a turn that waits no longer: it is done, or forgotten."""
     owner = relationship.owner
     found = (
-        select(*turns.c["key", "thread", "depth", "at", "reading"], messages.c.key.label("message"))
-        .add_columns(*messages.c["text", "vector", "space"])
+        select(*turns.c["owner", "key", "thread", "depth", "at", "reading"], messages.c.key.label("message"))
+        .add_columns(*messages.c["text", "summary", "vector", "space"])
         .where(mine(turns, turns.c.id == turn_id), mine(messages, messages.c.turn == turns.c.key))
         .where(messages.c.role == "user", messages.c.text != "")
         .where(mine(queue, queue.c.turn == turns.c.key))
@@ -56,7 +62,9 @@ def subject_of(relationship: Relationship, turn_id: str) -> Subject | None:
             relationship.vectors.if_up(["."])
         vector = unpack(row.vector) if row.space and row.space == relationship.vectors.space else None
         reading = Reading(**row.reading) if row.reading else None
-        return Subject(row.key, row.message, row.text, owner.time(row.at), hers, reading, vector)
+        return Subject(
+            row.owner, row.key, row.message, row.text, row.summary, owner.time(row.at), hers, reading, vector
+        )
     return None
 
 
@@ -79,7 +87,7 @@ def keep_memory(relationship: Relationship, subject: Subject, insight: Insight) 
     local = subject.reading or Reading()
     reading, summary, deep = revise(local, insight.reading), "", None
     if settings.write_memory:
-        summary = undated(insight.summary, subject.text, subject.at)
+        summary = subject.summary or undated(insight.summary, subject.text, subject.at)
         if settings.deep_encoding and insight.deep and reading.arousal > DEEP_FROM_AROUSAL:
             deep = {name: undated(text, subject.text, subject.at) for name, text in insight.deep}
     columns: dict[str, object] = {}
@@ -91,12 +99,13 @@ def keep_memory(relationship: Relationship, subject: Subject, insight: Insight) 
             "notes_terms": words.pack(notes),
             "notes_vector": pack(vector),
         }
-        if vector is None or subject.vector is None:
-            columns["space"] = None
+        # Both vectors are written together: another process may have changed the embedder meanwhile.
+        space = None if vector is None or subject.vector is None else vectors.space
+        columns |= {"vector": pack(subject.vector), "space": space}
     if reading != local:
         columns["emotions"] = [reading.emotions[name] for name in EMOTIONS]
 
-    with relationship.owner.write(durable=False) as change:
+    with relationship.owner.write(durable=False, of=subject.owner) as change:
         if not jobs.claim_half(change, subject.turn, "memory_written"):
             return ""
         change.run(update(turns).where(mine(turns, turns.c.key == subject.turn)), reflected=True)
@@ -105,7 +114,7 @@ def keep_memory(relationship: Relationship, subject: Subject, insight: Insight) 
             change.run(this, seq=change.seq, **columns)
         if subject.reading and reading != local:
             relationship.moods.revise(change, subject.turn, reading)
-    if "space" in columns:
+    if notes and space is None:
         relationship.want_vectors()
     return summary
 
@@ -122,7 +131,7 @@ def keep_facts(relationship: Relationship, subject: Subject, insight: Insight, s
     }
     vectors = relationship.vectors.if_up([fact.text for fact in stated.values()])
     kept = []
-    with relationship.owner.write(durable=False) as change:
+    with relationship.owner.write(durable=False, of=subject.owner) as change:
         if not jobs.claim_half(change, subject.turn, "facts_written"):
             return []
         ledger = relationship.facts.ledger(change)
@@ -147,13 +156,17 @@ def _keep_fact(
     known, said = ledger.facts, wording(fact.text)
     same = [key for key, other in known.items() if wording(other.text) == said]
     old = {key for number in fact.replaces if (key := numbered.get(number)) in known} - set(same)
-    if any(map(ledger.corrected, same)) or any(known[key].source == "user" for key in old):
+    dormant = [key for key, text in ledger.dormant.items() if wording(text) == said]
+    if any(map(ledger.corrected, same + dormant)) or any(known[key].source == "user" for key in old):
         return False
     if not old and (repeated := numbered.get(fact.repeats or 0)) in known:
         same.append(repeated)
 
-    key = next((key for key in same if known[key].until is None), None)
+    # A turn that waited in the queue may repeat a fact that has ended since.
+    key = next((key for key in same if (until := known[key].until) is None or until > subject.at), None)
     new = key is None
+    # After a regenerate it is the same fact, with its id and its pin.
+    key = key or next((key for key in dormant if key not in ledger.successors), None)
     if key is None:
         pinned = any(known[other].pinned for other in old)
         key = add_fact(
@@ -170,7 +183,7 @@ def _keep_fact(
         add_event(change, key, subject.at, turn=subject.turn)
     # A turn that waited in the queue may be older than the fact that it contradicts.
     newer = {other for other in old if known[other].since > subject.at}
-    replace(change, ledger, old - newer, key, subject.at)
+    replace(change, ledger, old - newer, key, subject.at, None if new else subject.turn)
     for other in newer if new else ():
         add_event(change, key, known[other].since, ends=True, successor=other)
     return new
@@ -182,23 +195,30 @@ def _keep_plans(
     settled = {key for number in insight.settled if (key := numbered.get(number)) in ledger.plans}
     for key in sorted(settled):
         add_event(change, key, subject.at, ends=True, turn=subject.turn)
-    standing = [
-        (set(words.terms(plan.text)), plan.start, plan.end)
+    if not insight.plans:
+        return []
+    # A plan that was called off can be on again. One that was closed after this turn stays closed.
+    closed = {key for (key,) in change.rows(_ENDED_BY, at=subject.at.timestamp())}
+    standing = {
+        key: (set(words.terms(plan.text)), plan.start, plan.end)
         for key, plan in ledger.plans.items()
-        if key not in settled
-    ]
+        if key not in settled and (plan.open or key not in closed)
+    }
     kept = []
     for plan in insight.plans:
         span, terms = due(plan, subject.text, subject.at), set(words.terms(plan.text))
         if span is None or terms.isdisjoint(words.terms(f"{subject.text} {subject.her_last_words}")):
             continue
-        if any(
-            start < span.end and span.start < end and 2 * len(terms & other) > min(len(terms), len(other))
-            for other, start, end in standing
-        ):
+        same = [
+            key
+            for key, (other, start, end) in standing.items()
+            if start < span.end and span.start < end and 2 * len(terms & other) > min(len(terms), len(other))
+        ]
+        if same:
+            add_event(change, same[0], subject.at, turn=subject.turn)
             continue
-        standing.append((terms, span.start, span.end))
         when: dict[str, Any] = {"due_start": span.start.timestamp(), "due_end": span.end.timestamp()}
-        add_fact(change, plan.text, "message", subject.at, turn=subject.turn, **when)
+        key = add_fact(change, plan.text, "message", subject.at, turn=subject.turn, **when)
+        standing[key] = (terms, span.start, span.end)
         kept.append(plan.text)
     return kept

@@ -11,7 +11,7 @@ from heartline.memory.diary import Diary
 from heartline.memory.fact_changes import FactEditor
 from heartline.memory.facts import Facts
 from heartline.memory.moods import Moods
-from heartline.memory.owner import Owner
+from heartline.memory.owner import Owner, Version
 from heartline.memory.recollection import Recollection
 from heartline.memory.turns import OpenTurn, Turns
 from heartline.memory.vectors import Vectors
@@ -25,14 +25,14 @@ class Relationship:
         self,
         owner: Owner,
         vectors: Vectors,
-        started_at_key: int,
+        started_at: Version,
         want_vectors: Callable[["Relationship"], None],
     ) -> None:
         self.owner = owner
         self.vectors = vectors
         self.want_vectors = partial(want_vectors, self)
         self.diary = Diary(owner)
-        self.moods = Moods(owner, started_at_key)
+        self.moods = Moods(owner, started_at)
         self.facts = Facts(owner, vectors)
         self.fact_editor = FactEditor(owner, self.facts, vectors)
         self.aliases = Aliases(owner)

@@ -1,22 +1,36 @@
 """Connections and transactions, on one SQLite file or on PostgreSQL."""
 
 import json
+import logging
+import secrets
 import sqlite3
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
 
 from filelock import FileLock
-from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, make_url
+from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, false, make_url
 
 from heartline.errors import InputError, StorageError
-from heartline.stores import migrations
+from heartline.stores import migrations, tables
 
 FILE_NAME = "heartline.db"
 BUSY_SECONDS = 60
+CHECKED_UP_TO = 64 * 2**20  # A larger file would take too long to read through at each start.
 _MIGRATION_LOCK = 0x4865617274
+_DAMAGED = "the file is damaged, so put a backup in its place"
+_CAUSES = {
+    sqlite3.SQLITE_CORRUPT: _DAMAGED,
+    sqlite3.SQLITE_NOTADB: _DAMAGED,
+    sqlite3.SQLITE_FULL: "the disk is full",
+    sqlite3.SQLITE_IOERR: "the disk is full or failing",
+    sqlite3.SQLITE_READONLY: "the file or its folder is read-only",
+}
+
+log = logging.getLogger("heartline")
 
 
 class Database:
@@ -26,6 +40,7 @@ class Database:
         self.url = _parse(url) if url else URL.create("sqlite", database=str(home / FILE_NAME))
         self.file = Path(self.url.database or "") if self.url.drivername == "sqlite" else None
         self._engine: Engine | None = None
+        self._checked = False
         self._opening = threading.Lock()
         # SQLite's own lock is polled, so this process's writers queue here instead.
         self._writer: AbstractContextManager[object] = threading.Lock() if self.file else nullcontext()
@@ -43,25 +58,35 @@ class Database:
         """One transaction. It always survives a crash, and if `durable` a power cut too."""
         with self._writer, self.read() as connection:
             if self.file:
+                self._check(self.file, connection)
                 connection.exec_driver_sql(f"PRAGMA synchronous={'FULL' if durable else 'NORMAL'}")
             connection.exec_driver_sql("BEGIN IMMEDIATE" if self.file else "BEGIN")
             yield connection
             connection.commit()
 
-    def scrub(self) -> None:
-        """Leave no copy of deleted text in the SQLite file or its log."""
+    @contextmanager
+    def scrubbed(self) -> Iterator[None]:
+        """What is deleted in this block leaves no copy in the SQLite file or its log.
+
+        An empty file marks the work, so that the next start finishes it after a crash or a full disk.
+        """
         if not self.file:
+            yield
             return
+        self._open()
+        mark = self.file.with_name(f"{self.file.name}-scrub-{secrets.token_hex(4)}")
+        try:
+            mark.touch(mode=0o600)
+        except OSError as error:
+            raise StorageError(f"Cannot write beside {self}: {error.strerror}.") from error
+        yield
         with self._writer, self.read() as connection:
-            # secure_delete misses the copies that a page split leaves in a page's unused middle.
-            connection.exec_driver_sql("VACUUM")
-            if connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").one()[0]:
-                raise StorageError(f"Another program is reading {self}, so its log still holds deleted text.")
+            self._scrub(connection, [mark])
 
     def verify(self) -> None:
         """Raise unless it takes a write and, if it is a file, every page is sound."""
         with self.write() as connection:
-            connection.exec_driver_sql("DELETE FROM jobs WHERE 1 = 0")
+            connection.execute(tables.jobs.delete().where(false()))
         if self.file:
             with self.read() as connection:
                 if connection.exec_driver_sql("PRAGMA quick_check(1)").scalar() != "ok":
@@ -77,8 +102,10 @@ class Database:
                 raise InputError(f"Cannot write the backup {target}: {error.strerror}.") from error
             try:
                 connection.exec_driver_sql("VACUUM INTO ?", (str(target),))
-            except BaseException:
+            except BaseException as error:
                 target.unlink()
+                if isinstance(error, exc.DBAPIError):
+                    raise StorageError(f"Cannot copy {self} to {target}: {_cause(error)}.") from error
                 raise
 
     def close(self) -> None:
@@ -87,13 +114,39 @@ class Database:
                 self._engine.dispose()
             self._engine = None
 
+    def _check(self, file: Path, connection: Connection) -> None:
+        """Before the first write, since writing to a damaged file makes it harder to rescue."""
+        due = not self._checked and file.stat().st_size <= CHECKED_UP_TO
+        if due and connection.exec_driver_sql("PRAGMA quick_check(1)").scalar() != "ok":
+            raise StorageError(f"Cannot use the database {self}: {_DAMAGED}.")
+        self._checked = True
+
+    def _scrub(self, connection: Connection, marks: list[Path]) -> None:
+        # secure_delete misses the copies that a page split leaves in a page's unused middle.
+        connection.exec_driver_sql("VACUUM")
+        deadline = time.monotonic() + BUSY_SECONDS
+        # SQLite waits for readers and writers, but not for another process's checkpoint.
+        while connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").one()[0]:
+            if time.monotonic() > deadline:
+                raise StorageError(f"Another program is reading {self}, so its log still holds deleted text.")
+            time.sleep(0.01)
+        for mark in marks:
+            mark.unlink(missing_ok=True)
+
+    def _finish_scrubbing(self, file: Path, connection: Connection) -> None:
+        if marks := [path for path in file.parent.iterdir() if path.name.startswith(f"{file.name}-scrub-")]:
+            try:
+                with self._explained():
+                    self._scrub(connection, marks)
+            except StorageError as error:
+                log.warning("%s Forgotten text may be left in the file until the next start.", error)
+
     @contextmanager
     def _explained(self) -> Iterator[None]:
         try:
             yield
         except exc.DBAPIError as error:
-            cause = str(error.orig).strip().partition("\n")[0]
-            raise StorageError(f"Cannot use the database {self}: {cause}.") from error
+            raise StorageError(f"Cannot use the database {self}: {_cause(error)}.") from error
         except exc.TimeoutError as error:
             raise StorageError(f"Cannot use the database {self}: every connection is busy.") from error
 
@@ -130,6 +183,7 @@ class Database:
                     connection.exec_driver_sql("BEGIN IMMEDIATE")
                     migrations.upgrade(connection)
                     connection.commit()
+                self._finish_scrubbing(file, connection)
         return engine
 
     def _open_postgres(self) -> Engine:
@@ -146,6 +200,11 @@ class Database:
                 migrations.upgrade(connection)
                 connection.commit()
         return engine
+
+
+def _cause(error: exc.DBAPIError) -> str:
+    code = getattr(error.orig, "sqlite_errorcode", 0) & 0xFF
+    return _CAUSES.get(code) or str(error.orig).strip().partition("\n")[0]
 
 
 def _parse(text: str) -> URL:

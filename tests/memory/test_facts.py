@@ -160,3 +160,11 @@ JSON = st.recursive(
 def test_no_json_from_a_model_breaks_reflection(her, answer):
     tell(her, "明天带猫去打针", answer)
     assert her.backlog().waiting == 0
+
+
+def test_reflection_keeps_a_summary_that_was_imported(her):
+    her.remember([{"time": "2027-01-01", "role": "user", "text": "我住在成都", "summary": "说起住处"}])
+    her.reflections["我住在成都"] = {"summary": "用户谈到成都"}
+    her.queue_unread()
+    her.flush()
+    assert (her.backlog().waiting, her.recall("成都")[0].summary) == (0, "说起住处")

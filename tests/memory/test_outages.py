@@ -95,3 +95,22 @@ def test_an_embedder_that_hangs_does_not_hold_up_the_reply(start):
     finally:
         her.embeddings.awake.set()
     assert set(reply.recalled[0].why) == {"bm25", "time"}
+
+
+def test_a_text_that_the_embedder_refuses_holds_back_no_other_vector(her):
+    her.embeddings.down = True
+    for user in ("first", "second"):
+        said = (f"note {n}" for n in range(5))
+        her.remember(({"time": "2027-01-01", "role": "user", "text": text} for text in said), user=user)
+    her.add_fact("The user is refused", user="first")
+    her.remember([{"time": "2027-01-01", "role": "user", "text": "refused"}], user="first")
+    embed = her.embeddings.embed_documents
+
+    def choosy(batch):
+        if any("refused" in text for text in batch):
+            raise ValueError("the content filter refused it")
+        return embed(batch)
+
+    her.embeddings.embed_documents, her.embeddings.down = choosy, False
+    her.flush()
+    assert [her.missing_vectors(user=user) for user in ("first", "second")] == [2, 0]
