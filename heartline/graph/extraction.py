@@ -1,10 +1,8 @@
 """Reflection on old turns, when a user asks for it."""
 
 from collections.abc import Callable
-from typing import Any
 
 from heartline.errors import ModelError
-from heartline.graph.context import Context
 from heartline.graph.reflection import Worker
 
 FAILURES_IN_A_ROW = 5
@@ -20,10 +18,7 @@ class Extraction(Worker):
         waiting = [job for job in queue.waiting([character], retry_now=True) if job.owner == owner]
         # Turns that failed before go last, so that a few which always fail cannot block the rest.
         for job in sorted(waiting, key=lambda job: job.attempts):
-            if queue.claim(job):
-                turn: Any = {"turn": {"id": job.turn_id, "key": job.turn}}
-                context = Context(character=job.character, user=job.user)
-                self._graph.invoke(turn, {"metadata": {"turn_id": job.turn_id}}, context=context)
+            self._attempt(job)
             if not self._mind.models.can_reflect:
                 raise ModelError("The small fallback model cannot extract facts. Set a more capable model.")
             failures = failures + 1 if queue.failing else 0

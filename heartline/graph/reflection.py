@@ -26,7 +26,8 @@ CLOSING_SECONDS = 30
 def add_reflection(graph: StateGraph[State, Context, Any, Any], bind: Binder, *, after: str) -> None:
     graph.add_node("reflect", bind.waiting(reflect.reflect))
     graph.add_node("extract_memory", bind.quick(reflect.extract_memory))
-    graph.add_node("extract_core_facts", bind.quick(reflect.extract_core_facts))
+    # Deferred, so that a turn ends on one node and `update_state` need not be told which.
+    graph.add_node("extract_core_facts", bind.quick(reflect.extract_core_facts), defer=True)
     graph.add_edge(after, "reflect")
     for writer in ("extract_memory", "extract_core_facts"):
         graph.add_edge("reflect", writer)
@@ -57,11 +58,12 @@ class Worker:
                 if progress:
                     progress()
 
-    def close(self) -> None:
+    def close(self, *, wait: bool = True) -> None:
         """What is not done in time stays in the queue."""
         try:
-            with suppress(TimeoutError):
-                start(lambda: self.drain(retry_now=False)).exception(CLOSING_SECONDS)
+            if wait:
+                with suppress(TimeoutError):
+                    start(lambda: self.drain(retry_now=False)).exception(CLOSING_SECONDS)
         finally:
             self._background.stop(timeout=1)
 

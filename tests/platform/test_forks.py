@@ -1,5 +1,5 @@
 import pytest
-from langchain_core.messages import HumanMessage, RemoveMessage
+from langchain_core.messages import RemoveMessage
 from langgraph.graph.message import REMOVE_ALL_MESSAGES
 
 from heartline.errors import InputError, ModelError
@@ -110,9 +110,8 @@ def test_naming_the_latest_checkpoint_is_no_fork(nesting):
     with pytest.raises(ModelError):
         host.run("没有回答的", host.latest)
     host.run("还在吗", host.latest)
-    everything = {"messages": [RemoveMessage(REMOVE_ALL_MESSAGES), HumanMessage("清空以后")]}
-    host.graph.update_state(host.config, {"messages": everything["messages"][:1]}, as_node="__start__")
-    host.run({"messages": everything["messages"][1:]}, host.latest)
+    host.graph.update_state(host.config, {"messages": [RemoveMessage(REMOVE_ALL_MESSAGES)]})
+    host.run("清空以后", host.latest)
     assert [message for message, _ in host.diary] == [*TALK, "从别处说的", "没有回答的", "还在吗", "清空以后"]
     assert all(len(turn.versions) == 1 for turn in host.her.history(thread="t"))
 
@@ -158,9 +157,9 @@ def test_an_edit_of_emotion_state_holds():
 
 def test_an_edit_of_emotion_state_holds_in_a_fork():
     host = talked()
-    config = start_of(host, 2)
+    config = host.before("embed_message", 2)
     edited = host.graph.get_state(config).values["emotion_state"] | {"valence": 0.9}
-    host.run(None, host.graph.update_state(config, {"emotion_state": edited}, as_node="__start__"))
+    host.run(None, host.graph.update_state(config, {"emotion_state": edited}))
     assert host.her.mood(now=NOW).valence > 0.5
 
 
