@@ -498,10 +498,11 @@ class Companion:
         """Copy the home's SQLite file, with every character and user, to PostgreSQL."""
         return copy_home(self.settings.home, self._mind.database, database_url)
 
-    def close(self) -> None:
+    def close(self, *, wait: bool = True) -> None:
+        """Without `wait`, the reflection that is due stays in its queue for the next start."""
         try:
             while self._runners:
-                self._runners.pop().worker.close()
+                self._runners.pop().worker.close(wait=wait)
         finally:
             self._mind.close()
 

@@ -1,6 +1,7 @@
 """The `heartline` command. Its modules import anything heavy inside the command that needs it."""
 
 import os
+import signal
 import sys
 
 from heartline.cli.output import prepare_streams, tell
@@ -17,6 +18,8 @@ def main() -> None:
         status = _run()
     except KeyboardInterrupt:
         status = INTERRUPTED
+    # From here on there is nothing to tidy, and Ctrl-C would only print a traceback.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     if status == INTERRUPTED:
         tell("Interrupted.")
         # Every write is a transaction, so there is no need to wait for a download or a model's thread.
@@ -37,6 +40,10 @@ def _run() -> int:
         command = getattr(getattr(error, "ctx", None), "command_path", "heartline")
         tell(f"{error.format_message()} See '{command} --help'.")
         return MISUSED
+    except SystemExit as ending:
+        if not isinstance(ending.__context__, BrokenPipeError):  # As Typer and Rich report it.
+            raise
+        tell("The output was closed.")
     except HeartlineError as error:
         tell(error)
     except OSError as error:

@@ -22,7 +22,7 @@ def chat(
             TerminalTalk(her, user, thread).run()
             return
         talk, heard = Talk(her, user, thread), False
-        her.load()
+        talk.load()
         talk.nudge()
         while not talk.over and (line := read_line()) is not None:
             if line.strip():

@@ -75,8 +75,12 @@ def unpin(fact_id: IdArgument, character: CharacterOption = None, user: UserOpti
 def remove(fact_id: IdArgument, character: CharacterOption = None, user: UserOption = DEFAULT_USER) -> None:
     """Drop a fact or a plan, and keep the message behind it."""
     with viewing(character, user) as view:
+        before = {fact.id for fact in view.her.facts(user=user)}
         view.her.remove_fact(fact_id, user=user)
         say(view.labels("removed"))
+        if revived := [fact for fact in view.her.facts(user=user) if fact.id not in before]:
+            view.heading("revived")
+            view.facts(revived)
 
 
 def plans(character: CharacterOption = None, user: UserOption = DEFAULT_USER) -> None:

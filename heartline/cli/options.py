@@ -30,9 +30,7 @@ def opened(character: str | None, **settings: Any) -> Iterator[Companion]:
     her = Companion(named, **settings)
     try:
         yield her
-    except KeyboardInterrupt:
-        raise  # Closing would wait for reflection, which stays in its queue.
-    except BaseException:
-        her.close()
+    except Exception:
+        her.close(wait=False)  # A model that has just failed would only fail again.
         raise
     her.close()

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from heartline.errors import InputError
+from heartline.errors import InputError, ModelError
 from heartline.inputs import MAX_MESSAGE
 
 if TYPE_CHECKING:
@@ -135,6 +135,9 @@ def held_notices() -> Iterator[None]:
     held = _notices.held = []
     try:
         yield
+    except ModelError:
+        held.clear()  # That she can do without one model is no news when she cannot answer at all.
+        raise
     finally:
         _notices.acquire()
         _notices.held = None

@@ -60,13 +60,13 @@ def _mood(talk: Talk, _: str) -> None:
 
 def _retry(talk: Talk, _: str) -> None:
     turn, message = _last_message(talk)
-    talk.send(message, replacing=turn)
+    talk.send(message, replacing=turn.id)
 
 
 def _edit(talk: Talk, text: str) -> None:
     turn, message = _last_message(talk)
     if text := text or talk.reword(message):
-        talk.send(text, replacing=turn)
+        talk.send(text, replacing=turn.id)
 
 
 def _versions(talk: Talk, choice: str) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from contextlib import closing
 
-from heartline.cli.output import confirm, plain, tell
+from heartline.cli.output import confirm, held_notices, plain, tell
 from heartline.cli.view import View
 from heartline.companion import Companion
 from heartline.errors import InputError, ModelError
@@ -20,11 +20,13 @@ class Talk:
         self.undone: list[Turn] = []
         self.over = False
 
-    def send(self, text: str, replacing: Turn | None = None) -> None:
-        stream = self.her.stream(
-            text, user=self.user, thread=self.thread, replacing=replacing and replacing.id
-        )
-        with closing(stream):
+    def load(self) -> None:
+        with held_notices():
+            self.her.load()
+
+    def send(self, text: str, replacing: str | None = None) -> None:
+        stream = self.her.stream(text, user=self.user, thread=self.thread, replacing=replacing)
+        with held_notices(), closing(stream):
             self.speak(stream)
 
     def nudge(self) -> None:

@@ -1,22 +1,23 @@
 """The chat at a terminal. What is typed is kept for the Up key in memory only."""
 
-import sys
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import chain
 
 from prompt_toolkit import PromptSession
 from prompt_toolkit.completion import WordCompleter
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.patch_stdout import patch_stdout
+from rich.cells import cell_len
 
 from heartline.cli.output import console, held_notices, is_yes, plain, say, tell, waiting
 from heartline.cli.slash import COMMANDS, respond
 from heartline.cli.talk import Talk
 from heartline.cli.view import quoted
+from heartline.cli.wrap import wrapped
 from heartline.companion import Companion
 from heartline.errors import HeartlineError
 from heartline.prompts.mood import mood_name
-from heartline.records import Turn
 
 TURNS_REPLAYED = 3
 
@@ -34,7 +35,7 @@ class TerminalTalk(Talk):
 
     def run(self) -> None:
         say(self.labels("loading"), "dim")
-        self.her.load()
+        self.load()
         self._open()
         with suppress(KeyboardInterrupt):
             self.nudge()
@@ -48,12 +49,11 @@ class TerminalTalk(Talk):
         with held_notices(), waiting(self.labels("closing")):
             self.her.close()
 
-    def send(self, text: str, replacing: Turn | None = None) -> None:
+    def send(self, text: str, replacing: str | None = None) -> None:
         try:
-            with held_notices():
-                super().send(text, replacing)
+            super().send(text, replacing)
         except KeyboardInterrupt:
-            _clear_line()
+            print(end="\r", flush=True)  # Over the ^C that the terminal echoed.
             tell(self.labels("stopped"))
 
     def speak(self, chunks: Iterable[str]) -> None:
@@ -102,22 +102,14 @@ class TerminalTalk(Talk):
         """Her name comes with her first word, and her mood after her last."""
         with waiting(""):
             first = next(chunks, "")
-        say(f"{self.view.name} › ", "bold magenta", end="")
-        yield first
-        yield from chunks
+        say(lead := f"{self.view.name} › ", "bold magenta", end="")
+        yield from wrapped(map(plain, chain([first], chunks)), console().width - 1, cell_len(lead))
         say(self._mood(), "dim", end="")
 
     def _mood(self) -> str:
         if not self.her.character.settings.mood:
             return ""
         return f"  ({mood_name(self.her.mood(user=self.user), self.labels.language)})"
-
-
-def _clear_line() -> None:
-    """Of the ^C that the terminal echoed."""
-    if console().is_terminal:
-        sys.stdout.write("\r")
-        sys.stdout.flush()
 
 
 def _keys() -> KeyBindings:
