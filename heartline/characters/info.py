@@ -20,8 +20,8 @@ class CharacterSettings(Document):
     mood: bool = Field(default=True, alias="enableEmotionSystem")
     keep_mood: bool = Field(default=True, alias="enableEmotionPersist")
     deep_encoding: bool = Field(default=True, alias="enableDeepEncoding")
-    topic_tree: bool = Field(default=True, alias="enableTopicTree")
-    heat: bool = Field(default=True, alias="enableHeat")
+    topic_tree: bool = Field(default=False, alias="enableTopicTree")
+    heat: bool = Field(default=False, alias="enableHeat")
     strategy: Literal["semantic", "C-A", "C-M", "S-C", "S-S"] | None = Field(
         default=None, alias="recallStrategy"
     )

@@ -109,20 +109,32 @@ class Facts:
             self._cached = (stamp, ledger)
         return ledger
 
-    def related(self, text: str, vector: np.ndarray | None, limit: int, *, gate: bool) -> dict[int, Fact]:
+    def related(
+        self,
+        text: str,
+        vector: np.ndarray | None,
+        limit: int,
+        *,
+        gate: bool,
+        background: np.ndarray | None = None,
+    ) -> dict[int, Fact]:
         """Best first, ended facts among them."""
         ledger = self.ledger()
         if not ledger.facts:
             return {}
         with self._lock:
             self._index(ledger)
-            return {key: ledger.facts[key] for key in self._lookup.search(text, vector, limit, gate=gate)}
+            keys = self._lookup.search(text, vector, limit, gate=gate, background=background)
+        return {key: ledger.facts[key] for key in keys}
 
-    def for_prompt(self, text: str, vector: np.ndarray | None) -> dict[int, Fact]:
+    def for_prompt(
+        self, text: str, vector: np.ndarray | None, background: np.ndarray | None
+    ) -> dict[int, Fact]:
         """Pinned, then related, then the first and latest things that she learnt."""
         ledger = self.ledger()
         current = [key for key, fact in ledger.facts.items() if fact.until is None]
-        related = [key for key in self.related(text, vector, RELATED, gate=True) if not ledger.corrected(key)]
+        found = self.related(text, vector, RELATED, gate=True, background=background)
+        related = [key for key in found if not ledger.corrected(key)]
         chosen = dict.fromkeys([key for key in current if ledger.facts[key].pinned] + related)
         others = [
             key for key in dict.fromkeys(current[: FEW // 3] + current[::-1][:FEW]) if key not in chosen

@@ -1,11 +1,14 @@
 """One diary's index, kept level with the database, and the routes that search it."""
 
+import gc
+import json
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 
 import numpy as np
-from sqlalchemy import bindparam, select
+from sqlalchemy import Text, bindparam, cast, select
 
 from heartline import words
 from heartline.memory.aliases import Aliases
@@ -20,10 +23,13 @@ from heartline.recall.tree import SMALLEST_DIARY, TopicTree
 from heartline.stores.index import DiaryIndex, Excerpt
 from heartline.stores.tables import messages
 
+# Rows are indexed a batch at a time, so that a large diary is never in memory twice.
+BATCH = 10_000
+
+# JSON comes as text: most of it is null, and SQLAlchemy would make a call for each.
 _CHANGED = select(
-    *messages.c[
-        "key", "turn", "role", "speaker", "text", "said_at", "happened", "summary", "deep", "emotions"
-    ],
+    *messages.c["key", "turn", "role", "speaker", "text", "said_at", "summary"],
+    *(cast(column, Text) for column in messages.c["happened", "deep", "emotions"]),
     *messages.c["vector", "notes_vector", "terms", "notes_terms", "terms_version", "space", "live"],
 ).where(mine(messages, messages.c.seq > bindparam("seen"), messages.c.searchable))
 
@@ -105,9 +111,12 @@ class Recollection:
             self._tree_due_at = SMALLEST_DIARY
             self._on_load()
         if self._seen < version.seq:
-            rows = sorted(self._owner.rows(_CHANGED, seen=self._seen), key=lambda row: row[0])
-            self._index.drop([row[0] for row in rows if not row[-1]])
-            self._index.put([_entry(row, space) for row in rows if row[-1]])
+            with _without_gc(), self._owner.database.read() as connection:
+                for rows in connection.execute(_CHANGED, {"me": version.id, "seen": self._seen}).partitions(
+                    BATCH
+                ):
+                    self._index.drop([row[0] for row in rows if not row[-1]])
+                    self._index.put([_entry(row, space) for row in rows if row[-1]])
             self._seen, self.nbytes = version.seq, self._index.nbytes
         return self._index
 
@@ -131,10 +140,22 @@ class Recollection:
             index.plant(tree)
 
 
+@contextmanager
+def _without_gc() -> Iterator[None]:
+    """Rows hold no cycles, and looking for them took two fifths of a large diary's load."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
 def _entry(row: AnyRow, space: str | None) -> Entry:
-    key, turn, role, speaker, text, said_at, happened, summary, deep, emotions, *rest = row
+    key, turn, role, speaker, text, said_at, summary, happened, deep, emotions, *rest = row
     vector, notes_vector, terms, notes_terms, terms_version, embedded_in, _ = rest
-    notes = notes_of(summary, deep)
+    notes = notes_of(summary, deep and json.loads(deep))
     if embedded_in != space or space is None:
         vector = notes_vector = None
     if terms_version != words.VERSION:
@@ -146,9 +167,9 @@ def _entry(row: AnyRow, space: str | None) -> Entry:
         speaker,
         text,
         said_at,
-        happened or (),
+        json.loads(happened) if happened else (),
         notes,
-        emotions,
+        emotions and json.loads(emotions),
         vector,
         notes_vector,
         terms,

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from heartline.characters import Character, select_lore
+from heartline.characters.character import PastScene
 from heartline.emotion import EMOTIONS
 from heartline.memory.background import Prepared
 from heartline.memory.vectors import Vectors
@@ -65,11 +66,16 @@ class World:
         return self._vectors.embed([self.character.lore[n].search_text for n in self._by_meaning])
 
     def _embed_past(self) -> Lookup:
-        return self._index_past(list(self._vectors.embed([scene.text for scene in self.character.past])))
+        return self._index_past(list(self._vectors.embed([_dated(scene) for scene in self.character.past])))
 
     def _index_past(self, vectors: Sequence[np.ndarray | None]) -> Lookup:
-        lookup = Lookup()
+        lookup = Lookup(hers=True)
         for place, (scene, vector) in enumerate(zip(self.character.past, vectors, strict=True)):
             felt = [scene.emotions[name] for name in EMOTIONS] if scene.emotions else None
-            lookup.put(place, scene.text, vector, felt)
+            lookup.put(place, _dated(scene), vector, felt)
         return lookup
+
+
+def _dated(scene: PastScene) -> str:
+    """With "aged eight" in front, a question about her childhood finds it."""
+    return f"{scene.when} {scene.text}".strip()

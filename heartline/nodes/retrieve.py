@@ -67,9 +67,11 @@ def retrieve_facts(state: State, run: Run) -> Json:
     if not run.character.settings.facts:
         return {"facts": [], "plans": {"upcoming": [], "follow_up": None}}
     turn, facts = run.active(state["turn"]), run.relationship.facts
+    background = run.mind.opened_world(run.character.id).background(turn.vector)
     return {
         "facts": [
-            {"key": key, "text": fact.text} for key, fact in facts.for_prompt(turn.text, turn.vector).items()
+            {"key": key, "text": fact.text}
+            for key, fact in facts.for_prompt(turn.text, turn.vector, background).items()
         ],
         "plans": {"upcoming": facts.upcoming(turn.now), "follow_up": facts.follow_up(turn.now)},
     }

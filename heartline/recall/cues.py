@@ -56,6 +56,7 @@ HER_WORDS = re.compile(
     r"你[^,。?!我]{0,4}(?:[给跟和对]我)?[^,。?!我]{0,2}(?:推荐|建议|告诉|教|说|讲|提|答应|让|给)"
     r"|\byou (?:\w+ )?(?:recommend|suggest|advi[sc]|promis|t[eo]l[ld]|sa[yi]|t(?:each|aught)|mention)"
 )
+ABOUT_HER = re.compile(r"[你您](?![们們])|\byour?\b")
 OWN_WORDS = re.compile(r"我(?![们們])|\b(?:i|my)\b")
 
 

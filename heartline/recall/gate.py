@@ -22,7 +22,7 @@ POINTING_ALLOWANCE = 0.18
 # A message about many things is close to no single memory, and is not small talk.
 SHORT_MESSAGE = 3
 ALLOWANCE_PER_WORD = 0.08
-LOWEST_BAR = 0.08  # however many allowances add up
+LOWEST_BY_LENGTH = 0.08  # or any long message would recall something
 # Pleasantries are close to the pleasantries in any diary.
 CHATTINESS_PENALTY = 0.4
 WORDS_WEIGHT = 0.25
@@ -62,9 +62,9 @@ def bar(query: Query, size: int) -> float:
         + BAR_PER_TENFOLD * math.log10(min(max(size, 1), BAR_STOPS_AT))
         - QUESTION_ALLOWANCE * query.personal
         - POINTING_ALLOWANCE * query.points_back
-        - ALLOWANCE_PER_WORD * max(len(query.subject) - SHORT_MESSAGE, 0)
     )
-    return max(needed, LOWEST_BAR)
+    for_length = ALLOWANCE_PER_WORD * max(len(query.subject) - SHORT_MESSAGE, 0)
+    return min(needed, max(needed - for_length, LOWEST_BY_LENGTH))
 
 
 def is_open(query: Query, needed: float, by_words: float, by_meaning: float | None) -> bool:

@@ -30,6 +30,7 @@ class Query:
     asks: bool = False
     about_talk: bool = False
     about_when: bool = False
+    about_her: bool = False  # a question about her own life
     points_back: bool = False
     order: Literal["first", "last"] | None = None
     voice: Role | None = None  # who probably said what is wanted
@@ -112,6 +113,7 @@ def _read(text: str, now: datetime) -> Query:
         asks=asks or bare,
         about_talk=bool(cues.ABOUT_TALK.search(rest)),
         about_when=bool(cues.ABOUT_WHEN.search(plain)),
+        about_her=asks and not voice and bool(cues.ABOUT_HER.search(plain)),
         points_back=asks and bool(cues.POINTS_BACK.search(plain)),
         order=order,
         voice=voice,

@@ -60,7 +60,7 @@ class DiaryIndex:
         self._latest = None
         rows = self._catalog.put(batch)
         self._keywords.put(rows, [entry.terms + entry.notes_terms for entry in batch])
-        self._timeline.put(rows, [entry.said_at for entry in batch], [entry.happened for entry in batch])
+        self._timeline.put(np.array(rows), batch)
         self._vectors.put(rows, [entry.vector for entry in batch])
         self._notes_vectors.put(rows, [entry.notes_vector for entry in batch])
         self._shelve([entry.key for entry in batch])

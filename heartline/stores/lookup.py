@@ -15,9 +15,13 @@ from heartline.stores.arrays import best
 from heartline.stores.keywords import KeywordIndex
 from heartline.stores.vectors import VectorIndex
 
+# Asked about her own life, she takes any scene that is better than unrelated.
+BAR_WHEN_ASKED_ABOUT_HER = 0.0
+
 
 class Lookup:
-    def __init__(self) -> None:
+    def __init__(self, *, hers: bool = False) -> None:
+        self._hers = hers
         self._row_of: dict[int, int] = {}
         self._items: dict[int, tuple[int, str, Sequence[float]]] = {}  # by row: key, text, emotions
         self._keywords = KeywordIndex()
@@ -74,7 +78,11 @@ class Lookup:
             hit.key for hit in fusion.fuse_ranks(routes, fusion.route_weights(len(query.subject)), fusion.K)
         ]
         if gate:
-            needed = rules.bar(query, len(self._items))
+            needed = (
+                BAR_WHEN_ASKED_ABOUT_HER
+                if self._hers and query.about_her
+                else rules.bar(query, len(self._items))
+            )
             shared = {
                 row: rules.word_evidence(query.subject, self._items[row][1], self._keywords.terms_of(row))
                 for row in routes["bm25"]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from heartline.recall.records import Floats, Period, Rows
+from heartline.recall.records import Entry, Floats, Period, Rows
 from heartline.stores.arrays import with_room
 
 # A silence of this many seconds ends a sitting.
@@ -16,6 +16,7 @@ VAGUEST_EVENT = 8 * 24 * 3600
 class Timeline:
     def __init__(self) -> None:
         self._said_at = np.zeros(0)  # by row; NaN for a row that is not there
+        self._keys = np.zeros(0, np.int64)  # by row
         self._places = np.zeros(0, np.intp)  # by row: its place in time order
         self._count = 0
         # By place.
@@ -29,24 +30,25 @@ class Timeline:
 
     @property
     def nbytes(self) -> int:
-        return 5 * self._said_at.nbytes + self._events.nbytes + 200 * len(self._events_of)
+        return 6 * self._said_at.nbytes + self._events.nbytes + 200 * len(self._events_of)
 
-    def put(
-        self, rows: Sequence[int], said_at: Sequence[float], happened: Sequence[Sequence[Period]]
-    ) -> None:
-        self._put_events(rows, happened)
-        self._said_at = with_room(self._said_at, max(rows) + 1, np.nan)
-        self._places = with_room(self._places, max(rows) + 1)
-        before, times = self._said_at[rows], np.array(said_at)
-        self._said_at[rows] = times
-        changed = before != times
+    def put(self, rows: Rows, entries: Sequence[Entry]) -> None:
+        self._put_events(rows.tolist(), [entry.happened for entry in entries])
+        size = int(rows.max()) + 1
+        self._said_at = with_room(self._said_at, size, np.nan)
+        self._keys, self._places = with_room(self._keys, size), with_room(self._places, size)
+        before = self._said_at[rows]
+        self._said_at[rows] = [entry.said_at for entry in entries]
+        self._keys[rows] = [entry.key for entry in entries]
+        changed = before != self._said_at[rows]
         if not changed.any():
             return
-        latest = self._times[self._count - 1] if self._count else -np.inf
-        if np.isnan(before[changed]).all() and (np.diff(times[changed], prepend=latest) >= 0).all():
-            self._append(np.array(rows)[changed])
-        else:
-            self._sort()
+        new, latest = self._sorted(rows[changed]), self.rows()[-1:]
+        if np.isnan(before[changed]).all() and self._sorted(np.append(latest, new[0]))[-1] == new[0]:
+            self._append(new)
+        else:  # out of order, as in an import
+            self._count = 0
+            self._append(self._sorted(np.flatnonzero(~np.isnan(self._said_at))))
 
     def drop(self, rows: Sequence[int]) -> None:
         self._put_events(rows, [()] * len(rows))
@@ -129,11 +131,9 @@ class Timeline:
         self._places[rows] = np.arange(start, end)
         self._count = end
 
-    def _sort(self) -> None:
-        """Needed only when a message arrives out of order, as in an import."""
-        rows = np.flatnonzero(~np.isnan(self._said_at))
-        self._count = 0
-        self._append(rows[np.argsort(self._said_at[rows], kind="stable")])
+    def _sorted(self, rows: Rows) -> Rows:
+        """A message and its reply may share a time, and then their keys decide."""
+        return rows[np.lexsort((self._keys[rows], self._said_at[rows]))]
 
     def _put_events(self, rows: Sequence[int], happened: Sequence[Sequence[Period]]) -> None:
         events: list[tuple[float, float, float]] = []

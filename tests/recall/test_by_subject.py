@@ -2,6 +2,7 @@ import pytest
 
 from heartline import Companion
 from heartline.inputs import DEFAULT_USER
+from tests.fakes import fake_companion
 from tests.recall.diaries import recalled, remember, series
 
 
@@ -78,6 +79,29 @@ def test_an_alias_ranks_first_whatever_the_gate_says(her):
     her.alias("哈哈", "05-01T10:00 在河边的咖啡馆躲雨")
     assert recalled(her, "老地方") == ["在河边的咖啡馆躲雨", "老地方的面馆关门了"]
     assert recalled(her, "哈哈") == ["在河边的咖啡馆躲雨"]
+
+
+def test_a_new_process_loads_summaries_events_and_later_changes(database_url, monkeypatch):
+    monkeypatch.setattr("heartline.memory.recollection.BATCH", 2)
+    with fake_companion(
+        database_url=database_url, reflections={"前天弄完了": {"summary": "用户提交了论文"}}
+    ) as her:
+        her.chat("前天弄完了", now="2027-05-10T10:00")
+        her.flush()
+        remember(her, *series("04-01T10:00", ["tulip", "harbour", "lantern"], days=1))
+    with fake_companion(database_url=database_url) as her:
+        assert recalled(her, "论文")[0] == recalled(her, "5月8日我干嘛了")[0] == "前天弄完了"
+        her.forget(her.recall("tulip")[0].id)
+        assert (recalled(her, "tulip"), recalled(her, "lantern")) == ([], ["lantern"])
+
+
+def test_her_own_past_reaches_the_prompt_and_is_not_the_users(her):
+    scene = her.character.past[0]
+    her.chat("你好")
+    assert scene.text[:10] not in her.model.note
+    her.chat(f"你还记得{scene.when}吗？")
+    assert scene.text[:10] in her.model.note
+    assert not any(scene.text[:10] in text for text in recalled(her, scene.text))
 
 
 def test_a_large_limit_is_filled(her):

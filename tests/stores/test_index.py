@@ -18,7 +18,7 @@ QUESTIONS = ["团子", "昨天聊了什么", "昨天团子干嘛了", "上次聊
 
 
 def entry(key, text, hours_ago=0, embedded=True, dated=False):
-    said_at = NOW.timestamp() - 3600 * hours_ago + key
+    said_at = NOW.timestamp() - 3600 * hours_ago + key // 3
     vector = VECTORS[key].astype(np.float16).tobytes() if embedded else None
     happened = [(said_at - 86400, said_at)] if dated else []
     return Entry(key, "", "user", "", text, said_at, happened, "", None, vector, None, words.pack(text), b"")
