@@ -125,6 +125,11 @@ class Companion:
         """What `heartline.integrations` builds on."""
         return self._runner()
 
+    @property
+    def can_reflect(self) -> bool:
+        """False once the tiny stand-in model has been loaded, which learns no facts."""
+        return self._mind.models.can_reflect
+
     def characters(self) -> list[Character]:
         return list_characters(self.settings.home)
 
