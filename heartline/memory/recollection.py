@@ -18,6 +18,7 @@ from heartline.memory.owner import AnyRow, Owner, mine
 from heartline.memory.vectors import Vectors
 from heartline.recall import Entry, Hit, Query, Ranking, Strategy
 from heartline.recall.heat import Heat
+from heartline.recall.query import addressed_to
 from heartline.recall.records import Feel
 from heartline.recall.tree import SMALLEST_DIARY, TopicTree
 from heartline.stores.index import DiaryIndex, Excerpt
@@ -96,8 +97,8 @@ class Recollection:
             return self._current().users_latest(count)
 
     def _as_set(self, query: Query) -> Query:
-        """The character's settings say whether, and how strictly, a subject narrows a period."""
-        settings = self._owner.character.settings
+        """The query for this character, whose settings say how a subject narrows a period."""
+        settings, query = self._owner.character.settings, addressed_to(query, self._owner.character.name)
         if not query.periods:
             return query
         if not settings.filter_period:

@@ -10,7 +10,7 @@ SENTENCE_END = re.compile(r"(?<=[。!?;\n])|(?<=\. )")
 ASKS = re.compile(
     r"[?吗嗎呢啥哪谁誰咋]|什[么麼]|怎[么麼样樣]|多少|多久|(?<![好十这那])[几幾]|如何|[干幹]嘛|来着|[记記]得|是不是|有没有"
     r"|总结|回顾|回忆|说说|讲讲|告诉我"
-    r"|(?:^|, )\W*(?:(?:so|and|hey|ok|okay|please) )?"
+    r"|(?:^|, )\W{0,5}(?:(?:so|and|hey|ok|okay|please) )?"
     r"(?:wh(?:at|en|ere|o|ich|y)|how|did|do (?:i|you|we)|have (?:i|you|we)|(?:can|could) you"
     r"|tell me|remind me|remember|summari[sz]e|recap|list|show me)\b"
 )
@@ -27,7 +27,7 @@ ABOUT_EVENTS = re.compile(
 # The speaker takes a shared episode for granted, and is seldom wrong that there was one.
 POINTS_BACK = re.compile(
     r"那[个個次回趟天阵会段部本首家位件道场条只种些]|当[时初]|當[時初]|你[^,。?!]{0,6}[过過](?!得)"
-    r"|(?:[过過了]|的事)[^。?!]*,你?[还還]?[记記]得|[说說讲提][过過][^。?!]*吧"
+    r"|(?:[过過了]|的事)[^。?!]{0,40},你?[还還]?[记記]得|[说說讲提][过過][^。?!]{0,40}吧"
     r"|\b(?:remember (?:when|how) (?:i|we)|that (?:time|day|night|one)|the one|back then"
     r"|you (?:told|said|taught|\w+ed))\b"
 )
@@ -87,10 +87,10 @@ _FRAMING = _Vocabulary(
     oh ah aw hmm hm mm um uh huh wow oops lol lmao omg brb haha hahaha hehe sorry alright anyway
 
     记得 記得 记不记得 曾经 曾經 之前 以前 当时 当初 告诉 提到 提起 聊天 话题 内容 事情 东西 发生
-    总结 回顾 回忆 对话 讨论 一起 知道 那天 这天 那次 那回 那会儿
+    总结 回顾 回忆 对话 讨论 一起 知道 那天 这天 那次 那回 那会儿 点 点儿
     早上好 早安 午安 晚上好 晚安 再见 拜拜 谢谢 多谢 感谢 抱歉 对不起 不好意思 没关系
     """,
-    "聊说說讲講谈談提唠事点儿干做哈嘿嘻呵嗯噢喔唉哎呜嗨喂好行早",
+    "聊说說讲講谈談提唠事儿干做哈嘿嘻呵嗯噢喔唉哎呜嗨喂好行早",
 )
 # Words that small talk is made of. They count beside a real subject, and are none on their own.
 _CHATTER = _Vocabulary(

@@ -60,6 +60,15 @@ def timeless_query(text: str) -> Query:
     return _read(text, datetime(2000, 1, 1, 12, tzinfo=UTC))
 
 
+def addressed_to(query: Query, name: str) -> Query:
+    """Calling her by name is no reason to recall the other times that the user did."""
+    parts = words.split(name)
+    subject = tuple(word for word in query.subject if word not in parts)
+    return (
+        query if subject == query.subject else replace(query, subject=_unless_chatter(subject, query.voice))
+    )
+
+
 def lived_spans(text: str, now: datetime) -> list[Span]:
     """The text's times as people live them: a day ends when they go to bed, not at midnight."""
     spans = find_times(text, now)
@@ -91,17 +100,12 @@ def _read(text: str, now: datetime) -> Query:
     # Nothing but keywords or a date, as typed into a search box.
     bare = len(written_words) == len(subject) <= 2 and not any(map(cues.is_chatter, subject))
     voice = _voice(plain) if asks else None
-    if not voice and all(map(cues.is_chatter, subject)):
-        subject = ()
+    subject = _unless_chatter(subject, voice)
     questions = plain if bare else _questions(plain)
     asked = [span for span in spans if _is_asked_about(span, questions, bool(subject), bare, now)]
     periods = tuple(_period(span) for span in asked)
-    if (
-        asks
-        and not (spans or order)
-        and cues.ABOUT_EVERYTHING.search(plain)
-        and all(map(cues.is_chatter, subject))
-    ):
+    unbounded = asks and not spans and not order and not _unless_chatter(subject, None)
+    if unbounded and cues.ABOUT_EVERYTHING.search(plain):
         subject, periods = (), ((-math.inf, now.timestamp()),)
     return Query(
         text=text,
@@ -118,6 +122,11 @@ def _read(text: str, now: datetime) -> Query:
         order=order,
         voice=voice,
     )
+
+
+def _unless_chatter(subject: tuple[str, ...], voice: Role | None) -> tuple[str, ...]:
+    """The words of small talk are a subject only when asked about: "what do I like?"."""
+    return subject if voice or not all(map(cues.is_chatter, subject)) else ()
 
 
 def _questions(plain: str) -> str:

@@ -1,6 +1,7 @@
 """Keeping a short list from saying one thing ten times."""
 
-from collections.abc import Sequence, Set
+from collections import defaultdict
+from collections.abc import Callable, Sequence, Set
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,32 @@ def are_alike(shared: Any, total: Any) -> Any:
 
 def is_repeat(terms: Set[int], chosen: Sequence[Set[int]]) -> bool:
     return sum(are_alike(len(terms & other), len(terms) + len(other)) for other in chosen) >= MOST_OF_A_KIND
+
+
+def without_repeats(
+    ranked: Sequence[int], groups: Sequence[int], terms_of: Callable[[int], Set[int]], limit: int
+) -> list[int]:
+    """The first few, leaving out those that repeat others of their group."""
+    chosen: list[int] = []
+    seen: dict[int, list[Set[int]]] = defaultdict(list)
+    for item, group in zip(ranked, groups, strict=True):
+        if len(chosen) >= limit:
+            break
+        if not is_repeat(terms := terms_of(item), seen[group]):
+            chosen.append(item)
+            seen[group].append(terms)
+    return chosen
+
+
+def with_one_of_each(chosen: Sequence[int], wanted: Sequence[Sequence[int]], limit: int) -> list[int]:
+    """Make room at the end for one item from each list in `wanted`. The best keeps its place."""
+    items, reserved = list(chosen), set(chosen[:1])
+    for options in wanted:
+        if not any(item in options for item in items):
+            items.append(options[0])
+        reserved.add(next(item for item in items if item in options))
+    kept = set(sorted(items, key=lambda item: item not in reserved)[:limit])
+    return [item for item in items if item in kept]
 
 
 def spread(sittings: Rows, substance: Floats, count: int) -> Rows:

@@ -1,6 +1,5 @@
 """One query's way through a diary: by words, by meaning and by time, and then the choice."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -87,22 +86,11 @@ class Search:
         if len(crowd := self._crowd(seeds)):
             totals[crowd] = 0
             seeds = best(totals, self._candidates)
-        evidence = (
-            gate.CERTAIN
-            if self._rare_hits
-            else max(
-                gate.word_evidence(
-                    self._subject, self._catalog.searched_text(row), self._keywords.terms_of(row)
-                )
-                for row in seeds[:EXAMINED].tolist()
-            )
-        )
         rows, scores = self._in_context(seeds, self._matches.by_term(seeds))
-        missed = [hits[0] for hits in self._rare_hits if hits[0] not in rows]
-        if missed:
-            missed = list(dict.fromkeys(missed))
-            rows, scores = np.append(rows, missed), np.append(scores, np.zeros(len(missed)))
-        return Scored(rows, scores, evidence)
+        if not self._rare_hits:
+            return Scored(rows, scores, max(map(self._word_evidence, seeds[:EXAMINED].tolist())))
+        missed = np.setdiff1d([holders[0] for holders in self._rare_hits], rows)
+        return Scored(np.append(rows, missed), np.append(scores, np.zeros(len(missed))), gate.CERTAIN)
 
     def by_meaning(self, vector: Floats, yardstick: Yardstick, gains: Mapping[int, float]) -> Scored:
         """Scores are cosines, moved by context. `gains` is heat by key."""
@@ -125,7 +113,12 @@ class Search:
         return Scored(rows, scores, gate.meaning_evidence(nearest, yardstick))
 
     def by_time(self) -> Scored:
-        rows = self._overview() if self.query.periods else self._occasions()
+        if self.query.periods:
+            rows = self._overview()
+        elif self.query.order:
+            rows = self._occasions()
+        else:
+            return NOTHING
         return Scored(rows, 1 / np.arange(1, len(rows) + 1))
 
     def fuse(self, rankings: Mapping[str, Ranking], limit: int, first: Sequence[int]) -> list[Hit]:
@@ -144,7 +137,16 @@ class Search:
         if self.query.floor is not None and "evidence" in rankings.get("vector", ()):
             hits = {row: hit for row, hit in hits.items() if hit.routes.keys() & {"vector", "alias"}}
         ordered = sorted(hits, key=lambda row: self._precedence(row, hits[row]))
-        return [hits[row] for row in self._choose(ordered, limit)]
+        # Over a period, the same words in another sitting are another event.
+        sittings = self._timeline.sittings(np.array(ordered, np.intp)).tolist()
+        groups = sittings if self.query.periods else [0] * len(ordered)
+        chosen = variety.without_repeats(ordered, groups, self._keywords.terms_of, limit)
+        rare_hits = [holders for holders in self._rare_hits if holders[0] in hits]
+        return [hits[row] for row in variety.with_one_of_each(chosen, rare_hits, limit)]
+
+    def _word_evidence(self, row: int) -> float:
+        text, terms = self._catalog.searched_text(row), self._keywords.terms_of(row)
+        return gate.word_evidence(self._subject, text, terms)
 
     def _nearest(self, vector: Floats) -> tuple[Rows, Floats]:
         """Best first. A memory is as near as the nearer of its words and its notes."""
@@ -203,31 +205,25 @@ class Search:
         groups.insert(len(groups) if self.query.about_talk else 0, timeline.happened_in(periods))
         rows = dict.fromkeys(self._period[best(self._matches.totals[self._period], self._depth)].tolist())
         for group in groups:
-            if len(rows) < self._depth and len(group := timeline.in_order(group[~self._skipped[group]])):
-                substance = self._keywords.lengths(group) * np.where(
-                    self._catalog.by_user[group], USER_SUBSTANCE, 1
-                )
-                rows |= dict.fromkeys(
-                    group[variety.spread(timeline.sittings(group), substance, self._depth)].tolist()
-                )
+            if len(rows) < self._depth:
+                rows |= dict.fromkeys(self._spread(group).tolist())
         return np.array(list(rows)[: self._depth], np.intp)
 
+    def _spread(self, rows: Rows) -> Rows:
+        rows = self._timeline.in_order(rows[~self._skipped[rows]])
+        substance = self._keywords.lengths(rows) * np.where(self._catalog.by_user[rows], USER_SUBSTANCE, 1)
+        return rows[variety.spread(self._timeline.sittings(rows), substance, self._depth)]
+
     def _occasions(self) -> Rows:
-        """ "The first time" or "last time": of the subject, or with none, of talking at all."""
-        order, timeline = self.query.order, self._timeline
-        if not order:
-            return NOTHING.rows
+        """The first time or the last: of the subject, or with none, of talking at all."""
+        timeline, first = self._timeline, self.query.order == "first"
         if self._subject:
             totals = self._matches.totals
             rows = timeline.in_order(np.flatnonzero(totals > SAME_SUBJECT * totals.max(initial=0)))
         else:
-            rows = (
-                timeline.first_sitting()
-                if order == "first"
-                else timeline.last_sitting(self.query.now.timestamp())
-            )
+            rows = timeline.first_sitting() if first else timeline.last_sitting(self.query.now.timestamp())
             rows = rows[~self._skipped[rows]]
-        return (rows if order == "first" else rows[::-1])[: OCCASIONS if self._subject else self._depth]
+        return (rows if first else rows[::-1])[: OCCASIONS if self._subject else self._depth]
 
     def _is_relevant(self, rankings: Mapping[str, Ranking]) -> bool:
         if "time" in rankings and rankings["time"]["keys"] and (self.query.periods or not self._subject):
@@ -240,31 +236,6 @@ class Search:
         """What outranks the fused score: an alias, then the period or the occasion that is asked about."""
         occasion = hit.routes.get("time", np.inf) if not self.query.periods else 0
         return hit.routes.get("alias", np.inf), not self._in_period[row], occasion
-
-    def _choose(self, ordered: Sequence[int], limit: int) -> list[int]:
-        """The first rows, leaving out repeats and keeping a place for each hit on a rare word."""
-        chosen: list[int] = []
-        # Over a period, the same words on another day are another event.
-        groups = (
-            self._timeline.sittings(np.array(ordered, np.intp)).tolist()
-            if self.query.periods
-            else [0] * len(ordered)
-        )
-        seen: dict[int, list[frozenset[int]]] = defaultdict(list)
-        for row, group in zip(ordered, groups, strict=True):
-            if len(chosen) >= limit:
-                break
-            terms = self._keywords.terms_of(row)
-            if not variety.is_repeat(terms, seen[group]):
-                chosen.append(row)
-                seen[group].append(terms)
-        for holders in self._rare_hits:
-            if set(holders).isdisjoint(chosen) and holders[0] in ordered:
-                chosen.append(holders[0])
-        # Over the limit, the lowest go first, but not a rare word's memory and never the best.
-        rare = {row for holders in self._rare_hits for row in [row for row in chosen if row in holders][:1]}
-        kept = set(sorted(chosen, key=lambda row: row != chosen[0] and row not in rare)[:limit])
-        return [row for row in chosen if row in kept]
 
 
 def _without_names(query: Query, names: Mapping[frozenset[str], int]) -> tuple[Sequence[str], int | None]:

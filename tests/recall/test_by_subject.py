@@ -73,6 +73,13 @@ def test_small_talk_recalls_nothing_even_when_it_was_said_before(her, message):
     assert recalled(her, message) == []
 
 
+def test_calling_her_by_name_recalls_nothing(her):
+    name = her.character.name
+    remember(her, f"05-01T10:00 {name}，早上好", "05-02T10:00 我的猫叫点点")
+    assert recalled(her, f"{name}，你真可爱") == []
+    assert recalled(her, f"{name}，点点怎么了")[0] == "我的猫叫点点"
+
+
 def test_an_alias_ranks_first_whatever_the_gate_says(her):
     remember(her, "05-01T10:00 在河边的咖啡馆躲雨", "05-02T10:00 老地方的面馆关门了")
     her.alias("老地方", "05-01T10:00 在河边的咖啡馆躲雨")
