@@ -11,6 +11,7 @@ from fastapi import FastAPI
 from heartline.companion import Companion
 from heartline.errors import InputError
 from heartline.server.access import is_loopback
+from heartline.server.api.setup import model_is_chosen
 from heartline.server.app import create_app
 from heartline.server.keys import Keys
 
@@ -32,7 +33,8 @@ def run(
         raise InputError(f"Listening on {host!r} needs keys. Make one with 'heartline keys add --owner'.")
     with listen(host, port) as listener:
         app = create_app(her, reopen=reopen, user=user, require_keys=exposed)
-        app.state.service.warm_up()
+        if model_is_chosen(her.settings):  # Or else the page asks first, and may spare a large download.
+            app.state.service.warm_up()
         announce(address_of(listener))
         server_for(app).run([listener])
 

@@ -68,7 +68,7 @@ def find_anchor(
 
     def merit(anchor: Anchor) -> tuple[int, ...]:
         last_used = anchor.head.key if anchor.head else 0
-        agreement = min(anchor.run, _CONVINCING), anchor.same_reply
+        agreement = anchor.same_reply, min(anchor.run, _CONVINCING)
         return *agreement, goes_on(anchor), last_used, anchor.is_head, anchor.turn.live, anchor.turn.key
 
     for end in range(len(sent), max(0, len(sent) - LOOK_BACK), -1):

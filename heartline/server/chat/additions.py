@@ -42,8 +42,9 @@ def _unwrapped(parts: list[str]) -> Line:
 def _without_documents(text: str) -> tuple[str, str]:
     """Open WebUI puts its retrieval template before the message. Older ones quote the message in it too."""
     wrapper, closed, rest = text.rpartition("</context>")
-    if not (closed and text.lstrip().startswith("### Task:")) or "<chat_history>" in rest:
+    template, opened, documents = wrapper.partition("<context>")
+    if not (opened and closed and template.lstrip().startswith("### Task:")) or "<chat_history>" in template:
         return text, ""
     if rest.lstrip().startswith("<user_query>"):
         rest = rest.partition("<user_query>")[2].partition("</user_query>")[0]
-    return rest, wrapper.partition("<context>")[2].strip()
+    return rest, documents.strip()
