@@ -102,9 +102,13 @@ class TerminalTalk(Talk):
         """Her name comes with her first word, and her mood after her last."""
         with waiting(""):
             first = next(chunks, "")
-        say(lead := f"{self.view.name} › ", "bold magenta", end="")
-        yield from wrapped(map(plain, chain([first], chunks)), console().width - 1, cell_len(lead))
-        say(self._mood(), "dim", end="")
+        line, width = f"{self.view.name} › ", console().width - 1
+        say(line, "bold magenta", end="")
+        for piece in wrapped(map(plain, chain([first], chunks)), width, cell_len(line)):
+            line = (line + piece).rpartition("\n")[2]
+            yield piece
+        mood = self._mood()
+        say(mood if cell_len(line + mood) <= width else f"\n{mood}", "dim", end="")
 
     def _mood(self) -> str:
         if not self.her.character.settings.mood:
