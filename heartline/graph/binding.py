@@ -10,11 +10,10 @@ from langchain_core.runnables import RunnableConfig, RunnableLambda
 from langchain_core.runnables.config import run_in_executor
 from langgraph.runtime import Runtime, get_runtime
 
-from heartline.graph.context import Run
+from heartline.graph.context import Run, Step
 from heartline.graph.state import Json, State
 from heartline.memory.mind import Mind
 
-Step = Callable[[State, Run], Json]
 AsyncStep = Callable[[State, Run], Awaitable[Json]]
 
 # Under `ainvoke`, sync nodes share a handful of threads, which waits for a model would fill.

@@ -14,6 +14,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from heartline.characters import DEFAULT_CHARACTER, Character
 from heartline.errors import InputError
+from heartline.graph.state import Json, State
 from heartline.inputs import DEFAULT_THREAD, DEFAULT_USER, checked_name, in_zone
 from heartline.memory.active import ActiveTurn
 from heartline.memory.mind import Mind
@@ -138,6 +139,9 @@ class Run:
 
     def active(self, turn: OpenTurn) -> ActiveTurn:
         return self.relationship.active(turn)
+
+
+Step = Callable[[State, Run], Json]
 
 
 def _signed_in(runtime: Runtime[Any]) -> str | None:

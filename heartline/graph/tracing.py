@@ -9,8 +9,7 @@ from langchain_core.runnables.config import get_callback_manager_for_config
 from langchain_core.tracers import LangChainTracer
 from langsmith import RunTree, tracing_context
 
-from heartline.graph.binding import Step
-from heartline.graph.context import Run
+from heartline.graph.context import Run, Step
 from heartline.graph.state import Json, State
 from heartline.records import Memory
 

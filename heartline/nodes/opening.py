@@ -3,8 +3,7 @@
 import threading
 from functools import wraps
 
-from heartline.graph.binding import Step
-from heartline.graph.context import Run
+from heartline.graph.context import Run, Step
 from heartline.graph.state import Json, State
 from heartline.graph.tracing import label_trace, trace_of
 from heartline.inputs import MAX_MESSAGE, checked_name, checked_text

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import wraps
 
 from heartline.errors import HeartlineError, StorageError
-from heartline.graph.context import Run
+from heartline.graph.context import Run, Step
 from heartline.graph.state import Json, State
 from heartline.language import language_of
 from heartline.memory import jobs
@@ -18,8 +18,8 @@ from heartline.prompts.reflection import REFLECTION_SCHEMA, reflection_prompt
 log = logging.getLogger("heartline")
 
 
-def _or_later(**otherwise: object) -> Callable[[Callable[[State, Run], Json]], Callable[[State, Run], Json]]:
-    def guard(step: Callable[[State, Run], Json]) -> Callable[[State, Run], Json]:
+def _or_later(**otherwise: object) -> Callable[[Step], Step]:
+    def guard(step: Step) -> Step:
         @wraps(step)
         def guarded(state: State, run: Run) -> Json:
             try:
