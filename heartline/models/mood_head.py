@@ -59,15 +59,17 @@ def examples() -> list[Example]:
     ]
 
 
-def load_head(embedder: Embedder, cache: Path) -> Head:
-    """Fitted once for each embedder, set of examples and version of this code."""
+def load_head(embedder: Embedder, cache: Path, width: int | None = None) -> Head:
+    """Fitted once for each embedder, set of examples and version of this code, and again for a new width."""
     digest = hashlib.sha256(embedder.name.encode())
     for source in (*_example_files(), Path(__file__), Path(__file__).with_name("mood_kinds.py")):
         digest.update(source.read_bytes())
     path = cache / "mood-reader" / f"{digest.hexdigest()[:24]}.npz"
     # A missing or damaged file is fitted again.
     with suppress(OSError, ValueError, EOFError, BadZipFile), path.open("rb") as saved:
-        return Head(**np.load(saved))
+        head = Head(**np.load(saved))
+        if width in (None, len(head.mean)):
+            return head
     labelled = examples()
     head = fit(embedder.embed([example.text for example in labelled]), labelled)
     try:

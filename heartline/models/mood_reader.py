@@ -58,7 +58,10 @@ class MoodReader:
         if vector is None:
             return _judge(find_cues(text), _NO_GUESS)
         self.prepare()
-        assert self._head is not None
+        with self._lock:
+            assert self._head is not None
+            if len(self._head.mean) != len(vector):  # A server has another model under the same name.
+                self._head = load_head(self._embedder, self._cache, len(vector))
         return _judge(find_cues(text), self._head.guess(vector))
 
 

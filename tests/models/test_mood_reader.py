@@ -238,3 +238,8 @@ def test_a_failed_fit_can_be_tried_again(tmp_path):
 def test_an_embedder_that_gives_every_text_one_vector_leaves_it_to_the_words(tmp_path, by_words):
     read = reading_with(Letters(size=1), tmp_path)
     assert [read(text) for text in PLAIN["hurting"]] == [by_words(text) for text in PLAIN["hurting"]]
+
+
+def test_it_is_fitted_again_when_the_same_name_gives_another_width(tmp_path):
+    for size in (64, 32):
+        assert reading_with(Letters(size=size), tmp_path)("你真没用").target == "character"
