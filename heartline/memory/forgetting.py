@@ -84,7 +84,8 @@ def repeats(relationship: Relationship, gone: Forgotten) -> list[Memory]:
     found = {
         key: memory
         for key, memory in seen.items()
-        if shares_a_run(f"{memory.text} {notes_of(memory.summary, memory.deep and vars(memory.deep))}")
+        if shares_a_run(memory.text)
+        or shares_a_run(notes_of(memory.summary, vars(memory.deep) if memory.deep else None))
     }
     ledger = read_ledger(owner, owner, all_branches=True)
     derived: list[Fact | Plan] = [*ledger.facts.values(), *ledger.plans.values()]
