@@ -1,8 +1,10 @@
 """Opening the port, and running the application on it."""
 
+import asyncio
 import os
 import socket
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from ipaddress import ip_address
 
 import uvicorn
@@ -16,6 +18,7 @@ from heartline.server.app import create_app
 from heartline.server.keys import Keys
 
 SHUTDOWN_SECONDS = 3
+THREADS = 64
 
 
 def run(
@@ -71,4 +74,11 @@ def server_for(app: FastAPI) -> uvicorn.Server:
         timeout_keep_alive=75,
         timeout_graceful_shutdown=SHUTDOWN_SECONDS,
     )
-    return uvicorn.Server(config)
+    return _Server(config)
+
+
+class _Server(uvicorn.Server):
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        # A turn waits for the embedder and the database in a thread, and two cores get only six by default.
+        asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(THREADS))
+        await super().startup(sockets)

@@ -42,6 +42,14 @@ def test_sillytavern_sends_its_card_a_greeting_and_a_note_after_the_history(serv
         assert served.prompt.count(text) == 1
 
 
+def test_a_long_history_keeps_its_card_and_its_thread(served):
+    old = [line for number in range(300) for line in (user(f"old {number}"), assistant("I see."))]
+    served.talk([*CARD, *old], "one", "two")
+    assert "ferry pilot" in served.prompt
+    assert "old 299" in served.prompt
+    assert (served.said(), len(served.her.threads())) == (["one", "two"], 1)
+
+
 def test_errands_are_answered_and_leave_memory_and_mood_alone(served):
     history = served.talk(CARD, "你真没用")
     served.her.flush()

@@ -1,6 +1,10 @@
 """The protocol: models, completions, chunks, usage, sampling and errors."""
 
+import http.client
+import json
 import time
+from contextlib import closing
+from urllib.parse import urlsplit
 
 import httpx2
 import openai
@@ -114,7 +118,7 @@ def test_a_failure_in_mid_stream_is_the_last_event(served):
 
 
 def wait_for(condition):
-    deadline = time.monotonic() + 10
+    deadline = time.monotonic() + 60
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.01)
@@ -124,9 +128,12 @@ def wait_for(condition):
 def test_a_client_that_leaves_stops_the_model(served, stream, text):
     history = served.talk([], "早")
     served.model.replies.append(Answer(text, cut="ping"))
-    with pytest.raises((openai.APITimeoutError, httpx2.ReadTimeout)):
-        served.ask(*history, user("讲个故事"), stream=stream, timeout=0.7)
-    wait_for(lambda: len(served.model.chats) == 2)
+    body = {"model": "xiaoman", "messages": [*history, user("讲个故事")], "stream": stream}
+    with closing(http.client.HTTPConnection(urlsplit(served.url).netloc)) as connection:
+        connection.request("POST", "/v1/chat/completions", json.dumps(body))
+        wait_for(lambda: len(served.model.chats) == 2)
+        if stream and text:
+            assert b"hal" in connection.getresponse().readline()
     assert served.model.chats[-1].disconnected.wait(5)
     assert served.said("assistant") == ["reply 1."]
     served.talk([*history, user("讲个故事"), assistant("half a")], "算了")

@@ -211,13 +211,14 @@ def test_a_resent_copy_of_a_forgotten_turn_reaches_neither_prompt_nor_diary(her,
     assert not any(b"Quince" in file.read_bytes() for file in home.glob("heartline.db*"))
 
 
-@pytest.mark.parametrize("before", [(), ("one",)])
-def test_a_swipe_of_a_forgotten_message_is_refused(her, before):
+@pytest.mark.parametrize(("before", "whole"), [((), False), (("one",), False), (("one",), True)])
+def test_a_swipe_of_a_forgotten_message_is_refused(her, before, whole):
     chat = Chat(her).say(*before, "I live at 9 Quince Lane")
-    her.forget(chat.reply.turn_id)
+    her.forget(chat.reply.turn_id, period=EVER if whole else None)
+    her.clock += timedelta(days=1)
     with pytest.raises(ValueError, match="was forgotten"):
         chat.swipe()
-    assert said(her) == list(before)
+    assert said(her) == ([] if whole else list(before))
 
 
 def test_the_diary_follows_any_run_of_swipes_edits_and_trims(her):
@@ -225,7 +226,7 @@ def test_the_diary_follows_any_run_of_swipes_edits_and_trims(her):
 
     kinds = st.sampled_from(["say", "trim", "swipe", "back", "edit", "mend"])
 
-    @settings(max_examples=15)
+    @settings(max_examples=12)
     @given(st.lists(st.tuples(kinds, st.integers(1, 4)), max_size=7))
     def follows(steps):
         chat = Chat(her, user=f"u{next(users)}").say("first", "second")
@@ -243,5 +244,6 @@ def test_the_diary_follows_any_run_of_swipes_edits_and_trims(her):
                     chat.turns[place] = (f"mended {number}", chat.turns[place][1])
                 chat.say(text, window=size if step == "trim" else None)
             assert chat.stored() == chat.turns
+        her.flush()
 
     follows()

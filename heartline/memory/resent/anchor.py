@@ -66,6 +66,12 @@ def find_anchor(
     def goes_on(anchor: Anchor) -> bool:
         return anchor.is_head or is_asked_again(anchor.head, message, now)
 
+    def plausible(anchor: Anchor) -> bool:
+        turn = anchor.turn
+        # The message alone will do where her reply was stopped, or the app has just now changed it.
+        in_hand = turn.live and goes_on(anchor) and (not turn.reply or now - turn.at < SWIPE_SECONDS)
+        return anchor.sure or (turn.from_an_app and (anchor.same_reply or in_hand))
+
     def merit(anchor: Anchor) -> tuple[int, ...]:
         last_used = anchor.head.key if anchor.head else 0
         agreement = anchor.same_reply, min(anchor.run, _CONVINCING)
@@ -77,12 +83,8 @@ def find_anchor(
             anchor = _anchor_at(lookups, turn, sent[:end])
             if anchor.same_reply and anchor.run >= min(end, _CONVINCING) and goes_on(anchor):
                 return anchor
-            if anchor.sure or (
-                turn.from_an_app and goes_on(anchor) and (anchor.same_reply or not turn.reply)
-            ):
+            if plausible(anchor):
                 found.append(anchor)
-            elif turn.from_an_app and turn.live and goes_on(anchor) and now - turn.at < SWIPE_SECONDS:
-                found.append(anchor)  # The app has changed her reply.
         if found:
             return max(found, key=merit)
     return None

@@ -54,16 +54,17 @@ def _without_anchor(
     lookups: Lookups, everything: list[Sent], message: str, now: float, thread: str | None
 ) -> Place:
     head, earlier = lookups.head(thread) if thread else lookups.latest(), _earlier(lookups, everything)
-    if head and head.from_an_app and (thread or head.depth == 0) and is_asked_again(head, message, now):
+    opens = not any(turn.message for turn in everything)
+    if head and head.from_an_app and (head.depth == 0 or not opens):
         _refuse_forgotten([head], message)
-        if head.depth == 0 or any(turn.message for turn in everything):
+        if (thread or head.depth == 0) and is_asked_again(head, message, now):
             return _again(head, earlier)
     # Only the app's own id can tell an edit of a chat's first message from a new chat.
-    if thread and head and head.depth < MAX_REWIND and not any(turn.message for turn in everything):
-        turns = lookups.live(thread, 0, head.depth)
-        _refuse_forgotten(turns, message)
-        if not turns[0].says(message):
-            return Place(thread, replacing=None if turns[0].forgotten else turns[0].id, earlier=earlier)
+    if thread and head and opens and head.depth < MAX_REWIND:
+        for first in lookups.live(thread, 0, 0):
+            _refuse_forgotten([first], message)
+            if first.message and not first.says(message):
+                return Place(thread, replacing=first.id, earlier=earlier)
     return Place(thread or f"{THREAD_PREFIX}{new_id()}", earlier=earlier)
 
 
@@ -78,7 +79,7 @@ def _rewinds(anchor: Anchor, message: str) -> bool:
     if not anchor.turn.live:
         return True  # The app has gone back to an older swipe, or to the branch before an edit.
     # The same words at an older turn may be a copy of the chat, and some apps drop a turn that failed.
-    return not anchor.beyond[0].says(message) and any(turn.reply for turn in anchor.beyond)
+    return any(turn.reply for turn in anchor.beyond) and not anchor.beyond[0].says(message)
 
 
 def _catch_up(

@@ -1,6 +1,7 @@
 """Parts the user's own words from what an app has wrapped round them or appended to them."""
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from heartline.server.chat.request import Message
@@ -18,9 +19,14 @@ class Line(NamedTuple):
     sender: str | None = None
 
 
-def line_of(message: Message) -> Line:
+def lines_of(messages: Iterable[Message]) -> list[Line]:
+    return [_line(one) for one in messages if one["role"] not in ("tool", "function")]
+
+
+def _line(message: Message) -> Line:
     role, content = message["role"].replace("developer", "system"), message.get("content") or ""
     parts = [content] if isinstance(content, str) else [text for p in content if (text := p.get("text"))]
+    parts = [part.replace("\0", "") for part in parts]  # No database takes it, and no user meant it.
     if role == "user" and any("<" in part for part in parts):
         return _unwrapped(parts)
     text, name = "\n".join(parts).strip(), message.get("name") or ""

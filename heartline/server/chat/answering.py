@@ -1,14 +1,14 @@
 """Has the companion answer a request, once for each choice that it asks for."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Callable
+from collections.abc import AsyncGenerator
 from contextlib import aclosing
-from functools import partial
 
 from heartline.companion import Companion, TurnOptions
 from heartline.errors import InputError, NotFoundError
 from heartline.inputs import PROBE
 from heartline.records import Reply
+from heartline.server.chat.additions import lines_of
 from heartline.server.chat.reading import Ask
 from heartline.server.chat.request import Completion
 from heartline.server.errors import Refusal
@@ -20,13 +20,9 @@ Piece = tuple[int, str | Reply]  # A choice's number, with some of its text or a
 async def answer(companion: Companion, body: Completion, ask: Ask) -> AsyncGenerator[Piece]:
     her, options = await asyncio.to_thread(_prepare, companion, body, ask)
     first: Reply | None = None
-    start: Callable[[], AsyncReplyStream]
     for choice in range(body.n or 1):
-        if options is None:
-            start = partial(her.aside, ask.lines, user=ask.user, in_character=not ask.chore, **body.sampling)
-        else:
-            start = partial(her.astream, ask.message, **options)
-        async with aclosing(start()) as stream:
+        stream = _aside(her, body, ask) if options is None else her.astream(ask.message, **options)
+        async with aclosing(stream):
             async for text in stream:
                 yield choice, text
         assert stream.reply
@@ -50,12 +46,16 @@ def character_named(companion: Companion, model: str) -> Companion:
 def _prepare(companion: Companion, body: Completion, ask: Ask) -> tuple[Companion, TurnOptions | None]:
     """The options of the turn, or None for a request that is no turn of the user's."""
     her = character_named(companion, body.model)
-    if not ask.lines:
-        raise InputError("The messages hold no text.")
-    tests_connection = ask.lines == [("user", PROBE)] and not body.stream and not ask.chat
+    tests_connection = ask.message == PROBE and len(body.messages) == 1 and not body.stream and not ask.chat
     if ask.chore or tests_connection or not ask.message:
         return her, None
     if ask.begun and her.holds(ask.begun, user=ask.user):
         return her, None
     options = her.place(ask.message, ask.history, user=ask.user, chat=ask.chat)
     return her, options | {"persona": ask.persona, "context": ask.context, "sampling": body.sampling}
+
+
+def _aside(her: Companion, body: Completion, ask: Ask) -> AsyncReplyStream:
+    if not (lines := [(line.role, line.text) for line in lines_of(body.messages) if line.text]):
+        raise InputError("The messages hold no text.")
+    return her.aside(lines, user=ask.user, in_character=not ask.chore, **body.sampling)

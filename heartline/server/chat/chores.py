@@ -9,9 +9,9 @@ _SHORT = 800  # Characters of a prompt that does nothing but ask for a title.
 
 # How the default prompts begin. SillyTavern may merge its own into a longer system message.
 _SILLYTAVERN = re.compile(
-    r"^\[?(?:Continue (?:the following|your last) message"
-    r"|Write your next reply from the point of view of"
-    r"|(?:Ignore previous instructions|Pause your roleplay)\. Summarize)",
+    r"^(?:\[Continue (?:the following|your last) message"
+    r"|\[Write your next reply from the point of view of"
+    r"|\[?(?:Ignore previous instructions|Pause your roleplay)\. Summarize)",
     re.MULTILINE,
 )
 _OTHERS = re.compile(

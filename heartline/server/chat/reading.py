@@ -7,13 +7,14 @@ from urllib.parse import unquote_to_bytes
 from starlette.datastructures import Headers
 
 from heartline.errors import InputError
-from heartline.inputs import MAX_REMEMBERED, checked_text, storable
+from heartline.inputs import MAX_REMEMBERED, checked_text
 from heartline.records import Role
 from heartline.server.access import Caller
-from heartline.server.chat.additions import Line, line_of
+from heartline.server.chat.additions import Line, lines_of
 from heartline.server.chat.chores import is_chore
 from heartline.server.chat.request import Completion
 
+RECENT = 200  # Messages of a history that matching can have any use for.
 CONTEXT_PIECE = 2000
 MAX_CONTEXT = 30
 
@@ -23,7 +24,6 @@ _MARKER = re.compile(r"\[Start a new (?:group )?chat[^\n]*\]", re.IGNORECASE)
 @dataclass(frozen=True)
 class Ask:
     user: str
-    lines: list[tuple[str, str]]  # All of it, as (role, text).
     chore: bool
     message: str  # The user's last, or empty if there is none.
     history: list[tuple[Role, str]]
@@ -34,8 +34,8 @@ class Ask:
 
 
 def read_ask(body: Completion, headers: Headers, caller: Caller) -> Ask:
-    lines = [line_of(one) for one in body.messages if one["role"] not in ("tool", "function")]
-    lines = [line._replace(text=storable(line.text)) if "\0" in line.text else line for line in lines]
+    older = [one for one in body.messages[:-RECENT] if one["role"] in ("system", "developer")]
+    lines = lines_of([*older, *body.messages[-RECENT:]])
     last = max((place for place, line in enumerate(lines) if line.role == "user"), default=len(lines))
     current = lines[last] if last < len(lines) else Line("user", "")
     chore = bool(_header(headers, "x-openwebui-task")) or body.wants_json or is_chore(lines)
@@ -45,10 +45,9 @@ def read_ask(body: Completion, headers: Headers, caller: Caller) -> Ask:
     # All of Open WebUI's temporary chats share one id.
     chat = _header(headers, "x-openwebui-chat-id")
     added = "\n".join(current.added)[: CONTEXT_PIECE * MAX_CONTEXT]
-    pieces = [storable(added[start : start + CONTEXT_PIECE]) for start in range(0, len(added), CONTEXT_PIECE)]
+    pieces = [added[start : start + CONTEXT_PIECE] for start in range(0, len(added), CONTEXT_PIECE)]
     return Ask(
         user=caller.user_for(named or (None if body.user in (None, "") else str(body.user))),
-        lines=[(line.role, line.text) for line in lines if line.text],
         chore=chore,
         message=current.text,
         history=_history(lines[:last], current.sender),

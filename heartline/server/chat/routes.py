@@ -33,9 +33,9 @@ async def complete(request: Request) -> Response:
     pieces = answer(request.state.companion, body, ask)
     slot = request.app.state.service.replies.hold(ask.user)
     if body.stream:
-        return EventStream(shapes.chunks(body, ask, pieces), holding=slot)
+        return EventStream(shapes.chunks(body, pieces), holding=slot)
     with slot:
-        return JSONResponse(await while_connected(request.receive, shapes.whole(body, ask, pieces)))
+        return JSONResponse(await while_connected(request.receive, shapes.whole(body, pieces)))
 
 
 def _model(character: Character) -> shapes.Json:

@@ -8,25 +8,25 @@ from typing import Any
 
 from heartline.language import estimate_tokens
 from heartline.records import Reply
+from heartline.server.chat.additions import lines_of
 from heartline.server.chat.answering import Piece
-from heartline.server.chat.reading import Ask
 from heartline.server.chat.request import Completion
 from heartline.server.events import Event
 
 Json = dict[str, Any]
 
 
-async def whole(body: Completion, ask: Ask, pieces: AsyncGenerator[Piece]) -> Json:
+async def whole(body: Completion, pieces: AsyncGenerator[Piece]) -> Json:
     async with aclosing(pieces):
         replies = [piece async for _, piece in pieces if isinstance(piece, Reply)]
     choices = [
         _choice(index, reply.finish_reason, message={"role": "assistant", "content": reply.text})
         for index, reply in enumerate(replies)
     ]
-    return _envelope(body, "chat.completion") | {"choices": choices, "usage": _usage(ask, replies)}
+    return _envelope(body, "chat.completion") | {"choices": choices, "usage": _usage(body, replies)}
 
 
-async def chunks(body: Completion, ask: Ask, pieces: AsyncGenerator[Piece]) -> AsyncGenerator[Event]:
+async def chunks(body: Completion, pieces: AsyncGenerator[Piece]) -> AsyncGenerator[Event]:
     envelope, replies, begun = _envelope(body, "chat.completion.chunk"), list[Reply](), -1
     async with aclosing(pieces):
         async for index, piece in pieces:
@@ -37,7 +37,7 @@ async def chunks(body: Completion, ask: Ask, pieces: AsyncGenerator[Piece]) -> A
                 role, begun = {"role": "assistant"} if index > begun else {}, index
                 yield envelope | {"choices": [_choice(index, None, delta=role | {"content": piece})]}
     if body.stream_options and body.stream_options.include_usage:
-        yield envelope | {"choices": [], "usage": _usage(ask, replies)}
+        yield envelope | {"choices": [], "usage": _usage(body, replies)}
     yield "[DONE]"
 
 
@@ -50,10 +50,10 @@ def _choice(index: int, finish_reason: str | None, **content: Json) -> Json:
     return {"index": index, **content, "logprobs": None, "finish_reason": finish_reason}
 
 
-def _usage(ask: Ask, replies: Sequence[Reply]) -> Json:
+def _usage(body: Completion, replies: Sequence[Reply]) -> Json:
     """The model's own counts. Where it gives none, an estimate from the request and the reply."""
     read = sum(
-        reply.usage.get("input_tokens") or sum(estimate_tokens(text) for _, text in ask.lines)
+        reply.usage.get("input_tokens") or sum(estimate_tokens(line.text) for line in lines_of(body.messages))
         for reply in replies
     )
     written = sum(reply.usage.get("output_tokens") or estimate_tokens(reply.text) for reply in replies)
