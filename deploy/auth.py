@@ -22,8 +22,9 @@ async def authenticate(headers: dict) -> Auth.types.MinimalUserDict:
         )
     # LangGraph's server gives the headers as bytes, and Aegra as text.
     header = headers.get("authorization") or headers.get(b"authorization", b"").decode("latin-1")
+    token, key = header.partition(" ")[2], jwt.Key.from_secret(SECRET)
     try:
-        claims = jwt.decode(header.partition(" ")[2], SECRET, ["HS256"], options={"require": ["exp", "sub"]})
+        claims = jwt.decode(token, key, ["HS256"], options={"require": ["exp", "sub"]})
     except jwt.InvalidTokenError:
         raise Auth.exceptions.HTTPException(401, "The bearer token is missing, wrong or expired.") from None
     if claims["sub"].strip() in ("", "anonymous"):
@@ -40,8 +41,9 @@ async def refuse_the_rest(ctx: Auth.types.AuthContext, value: dict) -> bool:
 @auth.on.threads
 async def own_threads_only(ctx: Auth.types.AuthContext, value: dict) -> Auth.types.FilterType:
     owned = {"owner": ctx.user.identity}
-    value["metadata"] = value.get("metadata") or {}
-    value["metadata"].update(owned)
+    if value.get("metadata") is None:
+        value["metadata"] = {}
+    value["metadata"].update(owned)  # In place: the server keeps its own reference.
     return owned
 
 

@@ -2,6 +2,7 @@
 
 import os
 
+from heartline.graph.state import State
 from heartline.graph.wiring import build_graph, require_database
 from heartline.settings import load_settings
 
@@ -9,4 +10,6 @@ from heartline.settings import load_settings
 if os.environ.get("LANGGRAPH_RUNTIME_EDITION", "inmem") != "inmem" or "AEGRA_CONFIG" in os.environ:
     require_database(load_settings())
 
-graph = build_graph().compile(name="heartline")
+builder = build_graph()
+builder.output_schema = State  # The server streams only the output, and Studio should see every step's.
+graph = builder.compile(name="heartline")

@@ -60,7 +60,7 @@ def wire(mind: Mind, after_reflection: Callable[[], None] | None, *, needs_sign_
     graph.add_node("analyze_sentiment", bind.waiting(resumable(feel.analyze_sentiment)))
     graph.add_node("fuse", bind.quick(resumable(listed(retrieve.fuse))))
     graph.add_node("update_emotion", bind.quick(resumable(feel.update_emotion)))
-    graph.add_node("generate_reply", bind.waiting(reply.generate_reply, reply.agenerate_reply))
+    graph.add_node("generate_reply", bind.waiting(reply.generate_reply, reply.agenerate_reply), defer=True)
 
     graph.add_edge(START, "open_turn")
     for source, targets in {
@@ -71,8 +71,11 @@ def wire(mind: Mind, after_reflection: Callable[[], None] | None, *, needs_sign_
     }.items():
         for target in targets:
             graph.add_edge(source, target)
-    graph.add_edge(["retrieve_time", "retrieve_bm25", "retrieve_vector"], "fuse")
-    graph.add_edge(["fuse", "update_emotion", "retrieve_facts", "retrieve_lore"], "generate_reply")
+    # Not list edges, which `langgraph dev` loses in a checkpoint. The reply is deferred, so it runs once.
+    for route in ("retrieve_time", "retrieve_bm25", "retrieve_vector"):
+        graph.add_edge(route, "fuse")
+    for source in ("fuse", "update_emotion", "retrieve_facts", "retrieve_lore"):
+        graph.add_edge(source, "generate_reply")
 
     if after_reflection:
         add_reflection(graph, bind, after="generate_reply")

@@ -26,7 +26,8 @@ OFFLINE = {
 
 
 def signed_in(user, secret=SECRET, seconds=3600):
-    return {"Authorization": f"Bearer {jwt.encode({'sub': user, 'exp': time.time() + seconds}, secret)}"}
+    token = jwt.encode({"sub": user, "exp": time.time() + seconds}, jwt.Key.from_secret(secret))
+    return {"Authorization": f"Bearer {token}"}
 
 
 def clean_environment():
