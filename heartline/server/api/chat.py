@@ -44,15 +44,15 @@ class Opening(BaseModel):
 
 @router.post("/chat", response_class=EventStream, status_code=200)
 async def chat(message: Message, her: Her, user: User, service: CurrentService) -> EventStream:
-    """Events of `{"text"}`, then one of `{"reply": {"text", "turn_id"}}` or `{"error"}`."""
+    """Events of `{"text"}`, then one of `{"reply": {"text", "turn_id", "can_reflect"}}` or `{"error"}`."""
 
     async def events() -> AsyncGenerator[Event]:
         stream = her.astream(message.text, user=user, thread=message.thread, replacing=message.replacing)
         async with aclosing(stream):
             async for text in stream:
                 yield {"text": text}
-        if stream.reply:
-            yield {"reply": {"text": stream.reply.text, "turn_id": stream.reply.turn_id}}
+        if reply := stream.reply:
+            yield {"reply": {"text": reply.text, "turn_id": reply.turn_id, "can_reflect": her.can_reflect}}
 
     return EventStream(events(), holding=service.replies.hold(user))
 

@@ -71,7 +71,8 @@ def search(q: Annotated[str, Query(max_length=500, pattern=NOT_BLANK)], her: Her
 
 @router.get("/topics")
 def topics(her: Her, user: User) -> list[Topic]:
-    return her.topics(user=user)
+    """Those that have come up more than once."""
+    return [topic for topic in her.topics(user=user) if topic.count > 1]
 
 
 @router.post("/forget/preview")

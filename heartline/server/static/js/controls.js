@@ -75,7 +75,10 @@ export async function load(node, draw) {
   const ticket = (node.ticket = Symbol());
   if (!node.hasChildNodes()) fill(node, h(".loading", dots()));
   const content = await draw().catch((error) => failure(error, () => load(fill(node), draw)));
-  if (node.ticket === ticket) fill(node, content);
+  if (node.ticket !== ticket) return;
+  const hadFocus = node.contains(document.activeElement);
+  fill(node, content);
+  if (hadFocus) Object.assign(node, { tabIndex: -1 }).focus({ preventScroll: true });
 }
 
 export function loaded(selector, draw) {

@@ -13,6 +13,7 @@ export function dialog(title, draw, kind = "modal") {
     const head = h("header.dialog-head", h("h2", title), iconButton("close", t("close"), () => close()));
     const node = h(`dialog.${kind}`, { "aria-label": title, onclose: () => close() }, head, draw(close));
     document.body.append(node);
+    if (kind === "sheet") node.closedBy = "any";
     node.showModal();
   });
 }

@@ -32,10 +32,15 @@ function show() {
   if (!session.characters) return;
   const route = currentRoute();
   const view = Object.hasOwn(VIEWS, route.view) ? route.view : "chat";
+  // A control marked data-keep has the focus again after the view is drawn anew.
   const focused = document.activeElement.dataset.keep;
   closeDialogs();
   chooseCharacter(route.character);
-  if (session.needs_setup) return alone(welcome(start));
+  const refocus = () => app.querySelector(`[data-keep="${focused}"]`)?.focus({ preventScroll: true });
+  if (session.needs_setup) {
+    alone(welcome(start));
+    return refocus();
+  }
   if (shell?.her !== session.her || shell.language !== language()) {
     shell = { ...createShell(), her: session.her, language: language() };
     fill(app, shell.node);
@@ -44,8 +49,8 @@ function show() {
   const content = VIEWS[view](route.params);
   shell.show(view, content);
   content.shown?.();
-  const kept = focused && content.querySelector(`[data-keep="${focused}"]`);
-  (kept || content.querySelector("h1[tabindex]"))?.focus({ preventScroll: true });
+  content.querySelector("h1[tabindex]")?.focus({ preventScroll: true });
+  refocus();
 }
 
 function alone(content) {

@@ -24,7 +24,7 @@ export function format(iso, options) {
 
 export const clock = (iso) => format(iso, { hour: "numeric", minute: "2-digit" });
 
-const year = (iso) => (iso.slice(0, 4) === today().slice(0, 4) ? undefined : "numeric");
+const year = (iso) => (Math.abs(wall(iso) - wall(now())) < 150 * DAY ? undefined : "numeric");
 
 export const shortDate = (iso) => format(iso, { year: year(iso), month: "short", day: "numeric" });
 

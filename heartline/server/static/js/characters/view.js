@@ -12,6 +12,9 @@ import { t } from "../words.js";
 import { editor } from "./editor.js";
 import { dropZone } from "./importer.js";
 
+// A line break would be shown as a space, which Chinese does not have.
+const AFTER_CHINESE = /(?<=[\u3000-\uffef])\n/g;
+
 function card(character) {
   const current = character.id === session.her.id;
   const edit = { href: href("characters", { edit: character.id }), "aria-label": t("edit_her", character.name) };
@@ -20,7 +23,7 @@ function card(character) {
     { "aria-current": current && "true" },
     avatar(character, "medium"),
     h("h2", character.name, current && h("span.chip", t("current"))),
-    h("p.about", character.about),
+    h("p.about", character.about.replace(AFTER_CHINESE, "")),
     h(
       ".actions",
       session.owner && h("a.quiet", edit, t("edit")),

@@ -61,10 +61,20 @@ export function createTranscript(her, first, actions) {
     node.focus({ preventScroll: true });
   }
 
-  /** Read it again from the server: its end, or the part around a turn. */
-  async function refresh(around) {
-    ({ turns, earlier, later } = await fetchTurns({ around }));
+  /** Read the end again. Earlier turns stay, so that someone who is reading them keeps their place. */
+  async function refresh() {
+    const found = await fetchTurns();
+    const kept = Math.max(0, turns.findIndex((turn) => turn.id === found.turns[0]?.id));
+    [turns, earlier, later] = [[...turns.slice(0, kept), ...found.turns], kept ? earlier : found.earlier, false];
     following(draw);
+  }
+
+  /** Read it all again, around a turn if that is still there. */
+  async function reopen(around) {
+    const orTheEnd = (error) => (error.status === 404 ? fetchTurns() : Promise.reject(error));
+    ({ turns, earlier, later } = await fetchTurns({ around }).catch(orTheEnd));
+    draw();
+    (find(around ?? "") ?? list.lastChild).scrollIntoView({ block: "nearest" });
   }
 
   /** Show a message that is on its way. Returns what adds to her reply. */
@@ -78,5 +88,6 @@ export function createTranscript(her, first, actions) {
   }
 
   draw();
-  return { node, draw, refresh, begin, find, toEnd, last: () => turns.at(-1), atEnd: () => !later };
+  const before = (turn) => turns[turns.indexOf(turn) - 1];
+  return { node, draw, refresh, reopen, before, begin, find, toEnd, last: () => turns.at(-1), atEnd: () => !later };
 }

@@ -20,7 +20,7 @@ function hers(content, ...tools) {
   return h(".hers", TAPPABLE, avatar(session.her, "tiny"), name, h("p.voice", content), h(".tools", tools));
 }
 
-export const pendingTurn = (text) => h("article.turn.pending", mine(text), hers(dots()));
+export const pendingTurn = (text) => h("article.turn.pending", mine(text), hers([dots(), h("span.hint.slow", t("slow"))]));
 
 function versions(turn, actions) {
   const index = turn.versions.indexOf(turn.id);

@@ -38,20 +38,19 @@ function createChat(her, view, first) {
   const { thread } = first;
   const path = (rest) => pathOf(her, rest);
   const problem = h("p.problem", { role: "alert" });
+  const notice = h("p.notice");
   const announcement = h("p.unseen", { role: "status" });
   let stopper = null;
 
-  async function changed(around) {
-    await transcript.refresh(around);
-    diaryChanged();
-  }
+  const changed = () => transcript.refresh().then(diaryChanged);
 
   const actions = {
     why: (turn) => showWhy(view, turn, transcript.find(turn.id)),
     replace: (turn, text) => say(text, turn),
     async switchTo(id, step) {
       await post(path(`/turns/${id}/switch`));
-      await changed(id);
+      await transcript.reopen(id);
+      diaryChanged();
       transcript.find(id)?.querySelector(`[data-step="${step}"]`)?.focus();
     },
     async undo() {
@@ -61,7 +60,10 @@ function createChat(her, view, first) {
       toast(t("taken_back"), button(t("put_back"), () => actions.switchTo(undone.id), "link"));
     },
     async forget(turn) {
-      if (await forget({ ids: [turn.id] })) await transcript.refresh();
+      if (!(await forget({ ids: [turn.id] }))) return;
+      view.querySelector(".why")?.close();
+      await transcript.reopen(transcript.before(turn)?.id);
+      composer.focus();
     },
   };
   const transcript = createTranscript(her, first, actions);
@@ -87,6 +89,7 @@ function createChat(her, view, first) {
       const body = { text, thread, replacing: replacing?.id };
       const reply = await streamReply(path("/chat"), body, transcript.begin(text, replacing), stopper.signal);
       fill(announcement, reply.text);
+      fill(notice, !reply.can_reflect && t("too_small"));
       await changed().catch((error) => fill(problem, error.message));
     } catch (error) {
       if (error.name !== "AbortError") fill(problem, error.message);
@@ -130,6 +133,6 @@ function createChat(her, view, first) {
   }
 
   const onkeydown = (event) => event.key === "Escape" && stopper?.abort();
-  const foot = h(".chat-foot", problem, composer.node, announcement);
+  const foot = h(".chat-foot", notice, problem, composer.node, announcement);
   return { node: h(".talk", { onkeydown }, h("h1.unseen", her.name), transcript.node, foot), shown };
 }

@@ -21,11 +21,13 @@ function moodShift({ reading, mood_before: before, mood }) {
   const row = (name) => [
     h("dt", t(name)),
     h("dd", `${before[name].toFixed(2)} → ${mood[name].toFixed(2)}`),
-    h("dd", signed(mood[name] - before[name])),
+    h("dd", signed(mood[name].toFixed(2) - before[name].toFixed(2))),
   ];
   return part(
     t("why_mood"),
-    h("p.shift", moodLabel(before), h("span.hint", "→"), moodLabel(mood)),
+    before.behaviour === mood.behaviour
+      ? h("p.shift", moodLabel(mood), h("span.hint", t("unmoved")))
+      : h("p.shift", moodLabel(before), h("span.hint", "→"), moodLabel(mood)),
     reading && h("p.hint", readAs(reading)),
     h("dl.figures", ["valence", "arousal", "frustration"].map(row)),
   );
@@ -63,8 +65,9 @@ export function showWhy(view, turn, turnNode) {
     body,
   );
   view.append(panel);
-  if (matchMedia("(width >= 70rem)").matches) panel.show();
-  else panel.showModal();
+  const beside = matchMedia("(width >= 70rem)").matches;
+  panel.closedBy = beside ? "none" : "any";
+  panel[beside ? "show" : "showModal"]();
   turnNode.classList.add("explained");
   turnNode.scrollIntoView({ block: "nearest" });
 }

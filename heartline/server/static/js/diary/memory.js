@@ -14,10 +14,11 @@ export const speaker = (memory) => memory.speaker || (memory.role === "user" ? t
 export const spanChips = (spans) =>
   h("ul.spans", spans.map((span) => h("li", h("q", span.text), h("span", period(span)))));
 
-const routes = (memory) =>
-  Object.entries(memory.why).map(([route, rank]) =>
-    h("span.chip", { title: t("ranked", rank), "data-route": route }, t(`route_${route}`)),
-  );
+function routes({ why }) {
+  const names = Object.keys(why).map((route) => t(`route_${route}`));
+  const ranks = Object.values(why).map((rank, index) => t("ranked", names[index], rank));
+  return names.length > 0 && h("span.chip", { title: ranks.join("\n") }, names.join(" · "));
+}
 
 export function quotedMemory(memory) {
   const when = h("a", { href: hrefOfTurn(memory, dayOf(memory.said_at)) }, moment(memory.said_at));
@@ -43,7 +44,7 @@ export function diaryEntry(memory, onForget, dated) {
   );
   return h(
     `li.entry.by-${memory.role}`,
-    h("p.meta", h("b", speaker(memory)), when, routes(memory), tools),
+    h("header", h("p.meta", h("b", speaker(memory)), when, routes(memory)), tools),
     h("p.words", prose(memory.text)),
     memory.summary && h("p.hint", t("noted", memory.summary)),
   );

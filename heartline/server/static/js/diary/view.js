@@ -2,7 +2,7 @@ import { get } from "../api.js";
 import { button, empty, loaded, page, paged } from "../controls.js";
 import { fill, h } from "../dom.js";
 import { icon } from "../icons.js";
-import { go, href, redraw } from "../route.js";
+import { go, href } from "../route.js";
 import { herPath } from "../session.js";
 import { dayName, today } from "../time.js";
 import { t } from "../words.js";
@@ -10,8 +10,6 @@ import { calendar } from "./calendar.js";
 import { forget } from "./forget.js";
 import { diaryEntry, spanChips } from "./memory.js";
 import { topicList } from "./topics.js";
-
-const forgetHere = async (target) => (await forget(target)) && redraw();
 
 function searchBox(words) {
   const input = h("input", {
@@ -29,7 +27,7 @@ function searchBox(words) {
   return h("form.search", { role: "search", onsubmit }, icon("search"), input);
 }
 
-async function results(words) {
+async function results(words, forgetHere) {
   const { spans, memories } = await get(herPath("/search"), { q: words });
   const entries = memories.map((memory) => diaryEntry(memory, forgetHere, true));
   return [
@@ -39,7 +37,7 @@ async function results(words) {
   ];
 }
 
-async function oneDay(day) {
+async function oneDay(day, forgetHere) {
   const fetchPage = (offset) => get(herPath("/diary"), { day, offset });
   const entries = await paged("ul.entries", fetchPage, (memory) => diaryEntry(memory, forgetHere), null);
   const forgetDay = entries && button(t("forget_day"), () => forgetHere({ day }), "quiet");
@@ -51,11 +49,12 @@ async function oneDay(day) {
 
 export function diaryView({ day, q, topics }) {
   const month = h("div");
+  const forgetHere = async (target) => (await forget(target)) && reading.reload();
   const reading = loaded("section.reading", async () => {
     const named = /^\d{4}-\d\d-\d\d$/.test(day) && !Number.isNaN(Date.parse(day));
     const chosen = q || topics ? null : named ? day : ((await get(herPath("/last-day"))).day ?? today());
     fill(month, calendar(chosen));
-    return q ? results(q) : topics ? topicList() : oneDay(chosen);
+    return q ? results(q, forgetHere) : topics ? topicList() : oneDay(chosen, forgetHere);
   });
   const toTopics = h(
     "a.plain",

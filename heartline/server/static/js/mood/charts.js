@@ -56,6 +56,8 @@ export function moodPlane(points, onPoint) {
       text(t("corner_elated"), x(1), 18, "end"),
       text(t("corner_low"), x(-1), height - 6),
       text(t("corner_serene"), x(1), height - 6, "end"),
+      text(`${t("valence")} →`, x(1), y(0.5) + 16, "end"),
+      text(`↑ ${t("arousal")}`, x(0), 18, "middle"),
       svg("path.trail", { d: through(points.map(placeOf)) }),
       svg("g.now", { "data-tone": toneOf(points.at(-1)) }, svg("circle", { cx, cy, r: 13 })),
       talkDots(points, placeOf, onPoint),

@@ -9,7 +9,7 @@ export function languageChoice(onChange) {
     prefer("language", value);
     onChange();
   });
-  choices.querySelector(":checked").dataset.keep = "language";
+  for (const input of choices.querySelectorAll("input")) input.dataset.keep = input.value;
   return choices;
 }
 
