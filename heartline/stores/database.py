@@ -22,6 +22,7 @@ BUSY_SECONDS = 60
 CHECKED_UP_TO = 64 * 2**20  # A larger file would take too long to read through at each start.
 _MIGRATION_LOCK = 0x4865617274
 _DAMAGED = "the file is damaged, so put a backup in its place"
+_UNSCRUBBED = "What was forgotten is out of her memory, but may stay in the file until the next start."
 _CAUSES = {
     sqlite3.SQLITE_CORRUPT: _DAMAGED,
     sqlite3.SQLITE_NOTADB: _DAMAGED,
@@ -79,7 +80,11 @@ class Database:
             mark.touch(mode=0o600)
         except OSError as error:
             raise StorageError(f"Cannot write beside {self}: {error.strerror}.") from error
-        yield
+        try:
+            yield
+        except Exception:
+            mark.unlink(missing_ok=True)
+            raise
         with self._writer, self.read() as connection:
             self._scrub(connection, [mark])
 
@@ -123,12 +128,15 @@ class Database:
 
     def _scrub(self, connection: Connection, marks: list[Path]) -> None:
         # secure_delete misses the copies that a page split leaves in a page's unused middle.
-        connection.exec_driver_sql("VACUUM")
+        try:
+            connection.exec_driver_sql("VACUUM")
+        except exc.DBAPIError as error:
+            raise StorageError(f"Cannot rewrite {self}: {_cause(error)}. {_UNSCRUBBED}") from error
         deadline = time.monotonic() + BUSY_SECONDS
         # SQLite waits for readers and writers, but not for another process's checkpoint.
         while connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").one()[0]:
             if time.monotonic() > deadline:
-                raise StorageError(f"Another program is reading {self}, so its log still holds deleted text.")
+                raise StorageError(f"Another program is reading {self}. {_UNSCRUBBED}")
             time.sleep(0.01)
         for mark in marks:
             mark.unlink(missing_ok=True)
@@ -139,7 +147,7 @@ class Database:
                 with self._explained():
                     self._scrub(connection, marks)
             except StorageError as error:
-                log.warning("%s Forgotten text may be left in the file until the next start.", error)
+                log.warning("%s", error)
 
     @contextmanager
     def _explained(self) -> Iterator[None]:

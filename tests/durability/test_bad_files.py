@@ -13,7 +13,7 @@ from heartline.errors import StorageError
 from heartline.stores.database import FILE_NAME
 from tests.durability.processes import in_a_process
 from tests.fakes import fake_companion
-from tests.memory.talk import diary
+from tests.memory.talk import EVER, diary, files_holding
 
 NOBODY = 65534
 PAGE = 4096
@@ -68,6 +68,23 @@ def test_a_disk_that_fills_in_mid_chat_loses_no_returned_turn(home):
     with fake_companion() as her:
         assert len(returned) > 1
         assert set(returned) <= {turn.id for turn in her.history() if turn.reply}
+
+
+def forget_on_a_full_disk(home, room):
+    with fake_companion(home=home) as her:
+        (first, *_) = her.diary(*EVER)
+        limit_files_to(room)
+        return refusal(lambda: her.forget(first.id))
+
+
+@pytest.mark.parametrize(("room", "forgotten"), [(0, False), (150_000, True)])
+def test_forgetting_on_a_full_disk_says_how_far_it_got(home, room, forgotten):
+    filled(home)
+    assert ("out of her memory" in in_a_process(forget_on_a_full_disk, home, room)) == forgotten
+    assert bool(list(home.glob("*scrub*"))) == forgotten
+    with fake_companion() as her:
+        assert ("note 0" not in diary(her)) == forgotten
+    assert (files_holding(home, "note 0") == []) == forgotten
 
 
 def back_up_to_a_full_disk(home, target):
