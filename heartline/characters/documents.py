@@ -32,6 +32,13 @@ class _Loader(yaml.CSafeLoader):
         if tag is None or tag in _PLAIN
     }
 
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        if isinstance(node, yaml.MappingNode):
+            self.flatten_mapping(node)
+            for key, _ in node.value:
+                key.tag = _TAG + "str"
+        return super().construct_mapping(node, deep)
+
 
 def _scalar(loader: _Loader, node: yaml.ScalarNode) -> object:
     text = str(loader.construct_scalar(node))

@@ -4,6 +4,7 @@ import logging
 import math
 import re
 import time
+import unicodedata
 from functools import lru_cache
 
 import regex
@@ -59,8 +60,8 @@ class KeyMatcher:
             return self._matches(key, text)
         if not case_sensitive:
             if text not in self._folded:
-                self._folded[text] = text.casefold()
-            key, text = key.casefold(), self._folded[text]
+                self._folded[text] = _fold(text)
+            key, text = _fold(key), self._folded[text]
         start = text.find(key)
         while whole_words and start >= 0 and (_joined(text, start) or _joined(text, start + len(key))):
             start = text.find(key, start + 1)
@@ -78,6 +79,10 @@ class KeyMatcher:
             return False
         finally:
             self._seconds_left -= time.perf_counter() - began
+
+
+def _fold(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold()
 
 
 def _joined(text: str, position: int) -> bool:

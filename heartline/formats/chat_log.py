@@ -1,6 +1,7 @@
 """Chat logs: SillyTavern's JSONL, and plain JSONL, JSON or CSV of time, role and text."""
 
 import csv
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from io import StringIO
@@ -58,7 +59,7 @@ def read_log(records: Records, options: ReadOptions, remarks: Remarks) -> Conten
     ids, messages = MessageIds(), []
     for where, row in rows:
         with skipping(remarks):
-            written = str(row.get("role") or "").strip()
+            written = unicodedata.normalize("NFKC", str(row.get("role") or "")).strip()
             if written.lower() in _NOT_SPOKEN:
                 remarks.note("System and hidden messages are left out")
                 continue

@@ -40,9 +40,9 @@ def read_path(path: Path, options: ReadOptions) -> Contents:
 def _first_record(path: Path) -> object:
     """The first line that is not blank, if it is JSON by itself."""
     with path.open("rb") as file:
-        line = file.read(2**20).removeprefix(codecs.BOM_UTF8).lstrip().partition(b"\n")[0]
+        lines = file.read(2**20).removeprefix(codecs.BOM_UTF8).lstrip().splitlines()
     try:
-        return parse_json(line, path)
+        return parse_json(lines[0], path) if lines else None
     except InputError:
         return None
 
@@ -93,9 +93,10 @@ def _read_file(path: Path, options: ReadOptions, remarks: Remarks) -> Contents:
         return _book(path, read_yaml(path), remarks)
     if is_full_export(first := _first_record(path)):
         return read_full_export(path, remarks)
-    if ending in _LINE_ENDINGS or is_log_record(first):
+    opening = head.removeprefix(codecs.BOM_UTF8).lstrip()[:1]
+    if (ending in _LINE_ENDINGS and opening != b"[") or is_log_record(first):
         return read_log(json_lines(path, remarks), options, remarks)
-    if ending == ".json" or head.removeprefix(codecs.BOM_UTF8).lstrip().startswith((b"{", b"[")):
+    if ending == ".json" or opening in (b"{", b"["):
         return _read_json(path, options, remarks)
     return read_log(csv_records(path, options, remarks), options, remarks)
 

@@ -83,6 +83,7 @@ class SavedTurn(Record):
     mood_before: MoodRecord | None = None
     mood: MoodRecord | None = None
     why: SavedWhy | None = None
+    origin: dict[str, str] | None = None
 
 
 class SavedEvent(Record):

@@ -48,9 +48,10 @@ def json_lines(
     """Each object, with its place for messages."""
     if path.stat().st_size > limit_mb * 2**20:
         raise LimitError(f"{path} is larger than the limit of {limit_mb} MB. Split it.")
-    with path.open("rb") as lines:
+    # Latin-1 splits on every kind of line end and hands the bytes back, so bad UTF-8 costs one line.
+    with path.open(encoding="latin-1") as lines:
         for number, line in enumerate(lines, 1):
-            if not (data := line.removeprefix(codecs.BOM_UTF8).strip()):
+            if not (data := line.encode("latin-1").removeprefix(codecs.BOM_UTF8).strip()):
                 continue
             where = f"{path}, line {number}"
             try:

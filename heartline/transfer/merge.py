@@ -110,6 +110,7 @@ class Merge:
                 "live": turn.live,
                 "retried": turn.retried,
                 "reflected": turn.reflected,
+                "origin": turn.origin,
                 "reading": turn.reading and turn.reading.model_dump(),
                 "mood_before": turn.mood_before.model_dump_json() if turn.mood_before and felt else None,
                 "mood": turn.mood.model_dump_json() if turn.mood and felt else None,

@@ -68,6 +68,7 @@ BOMB = "a0: &a0 [x, x, x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}, *
         ("a: &a [*a]", "contains itself"),
         ("a: " + "[" * 70 + "]" * 70, "nested deeper"),
         ("name: !!python/name:os.getcwd", "broken YAML"),
+        ("{{char}}: a", "broken YAML"),
         ("- a list", "expected keys"),
         ("settings: {contextLength: many}", "settings.contextLength"),
         ("emotionSetting: {FRUSTRATION_THRESHOLD: high}", "emotionSetting"),
@@ -88,6 +89,11 @@ def test_values_stay_as_typed(home):
     )
     assert (her.name, her.user_name) == ("007", "no")
     assert all(value in persona(her) for value in ("2001-02-30", "1.70", "50"))
+
+
+def test_keys_are_always_text(tmp_path):
+    (tmp_path / "a.yaml").write_text("1984: a\nnull: b\ntrue: c\n<<: {x: d}")
+    assert read_yaml(tmp_path / "a.yaml") == {"1984": "a", "null": "b", "true": "c", "x": "d"}
 
 
 def test_an_absent_switch_is_on(home):

@@ -26,6 +26,7 @@ def lore(her, *recent, similarities=None, seed="s"):
         ("elf", "那个elf呢", True),
         ("elf", "myself", False),
         ("elf", "myself, an ELF!", True),
+        ("elf", "那个ＥＬＦ呢", True),
         ("C++", "I like c++.", True),
         ("caf", "café", False),
         ("エルフ", "あのエルフは", True),

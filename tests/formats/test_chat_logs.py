@@ -64,6 +64,10 @@ VARIANTS = {
     "day-first.csv": CSV_LOG.replace("2025-04-20", "20/04/2025"),
     "month-first.csv": CSV_LOG.replace("2025-04-20", "4/20/2025"),
     "two-columns.csv": CSV_LOG.replace("time,", "date,time,").replace("-20 ", "-20,"),
+    "cr.jsonl": '{"time": 1745154300, "role": "user", "text": "前天去爬山了, 很累"}\r'
+    '{"time": 1745154360, "role": "assistant", "text": "哪座山？"}',
+    "array.jsonl": '[{"time": 1745154300, "role": "user", "text": "前天去爬山了, 很累"},\n'
+    '{"time": 1745154360, "role": "assistant", "text": "哪座山？"}]',
     "newest-first.jsonl": [
         {"timestamp": "2025-04-20T13:06:00Z", "role": "AI", "content": "哪座山？"},
         {"time": "2025-04-20T21:05", "role": "User", "text": "前天去爬山了, 很累"},

@@ -42,6 +42,14 @@ def test_a_moechat_folder_comes_in_whole(tmp_path, database_url):
         assert "临河" in her.model.note
 
 
+def test_extracting_facts_keeps_an_imported_summary(her, tmp_path):
+    her.reflections["给团子买了冻干"] = {"summary": "另一种说法"}
+    cheng = her.as_character(her.import_file(moechat_folder(tmp_path / "moe")).character)
+    cheng.extract_facts()
+    assert len(her.helper.prompts) == 4
+    assert cheng.recall("给团子买了冻干")[0].summary == "用户购置猫粮"
+
+
 def test_a_second_run_changes_nothing(her, tmp_path):
     sources = [
         moechat_folder(tmp_path / "moe"),
