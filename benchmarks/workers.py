@@ -92,9 +92,10 @@ class Load:
         client = self._clients[self.servers[len(self.answered) % len(self.servers)].url]
         headers = signed_in(f"user{said.user}")
         await client.threads.create(thread_id=said.thread, if_exists="do_nothing", headers=headers)
-        modes = ["messages-tuple", "updates"]
+        # Everyone claims to be the first user, which the server must ignore.
+        options = {"context": {"user": "user0"}, "stream_mode": ["messages-tuple", "updates"]}
         async for part in client.runs.stream(
-            said.thread, "heartline", input={"messages": [message]}, stream_mode=modes, headers=headers
+            said.thread, "heartline", input={"messages": [message]}, headers=headers, **options
         ):
             if part.event == "error":
                 raise RunFailed(part.data.get("message"))

@@ -144,8 +144,8 @@ class Turns:
             if row and [(one.role, one.text) for one in said] == [("user", text)]:
                 if row is old:
                     return turn
-                begun = turn | {"id": row.id, "key": row.key, "message": said[0].key, "text": text}
-                return begun | {"restore": old.tip, "again": again}
+                begun: OpenTurn = {**turn, "id": row.id, "key": row.key, "message": said[0].key, "text": text}
+                return {**begun, "restore": old.tip, "again": again}
         now, origin = moment_of(turn, self._owner), origin_of(self._owner, old.key)
         return self.open(text, turn["thread"], now, None, Branch(old.parent), origin) | {"again": again}
 

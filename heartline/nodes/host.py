@@ -7,6 +7,7 @@ from langchain_core.messages import AIMessage, AnyMessage, HumanMessage, SystemM
 from heartline.errors import InputError
 from heartline.graph.context import Run
 from heartline.graph.state import State
+from heartline.memory.branches import find_turn
 from heartline.memory.origins import hosted_lately, withdrawn
 from heartline.memory.turns import OpenTurn, messages_named
 
@@ -42,6 +43,21 @@ def users_message(messages: Sequence[AnyMessage], run: Run, message_id: str | No
         if isinstance(message, HumanMessage):
             return message
     raise InputError("There is no new message from the user in `messages`.")
+
+
+def resent_message(messages: Sequence[AnyMessage], run: Run) -> str | None:
+    """A message that is sent again replaces its copy, so the thread still ends in her reply to it."""
+    turn_id = turn_of(messages[-1], run) if messages else None
+    if turn_id is None or run.nested or run.forked:
+        return None
+    asked, owner = (
+        next((one for one in reversed(messages) if isinstance(one, HumanMessage)), None),
+        run.relationship.owner,
+    )
+    if asked is None or asked.id is None:
+        return None
+    known, turn = messages_named(owner, [asked.id]).get(asked.id), find_turn(owner, turn_id)
+    return asked.id if known and turn and (known.turn, known.text) == (turn.key, asked.text) else None
 
 
 def awaits_reply(messages: Sequence[AnyMessage], run: Run) -> bool:

@@ -18,6 +18,7 @@ def open_turn(state: State, run: Run) -> Json:
     messages, relationship = state.get("messages", []), run.mind.relationship(*run.pair)
     server_run = None if run.nested else run.config.get("configurable", {}).get("run_id")
     begun_with = _begun_with(str(server_run), run) if server_run and run.options.hosted else None
+    begun_with = begun_with or host.resent_message(messages, run)
     message = host.users_message(messages, run, begun_with)
     text = checked_text(str(message.text), "message", MAX_MESSAGE)
     message_id = message.id and checked_name(message.id, "message's id")

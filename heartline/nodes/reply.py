@@ -87,6 +87,9 @@ def finish(state: State, run: Run, answer: AIMessage | None) -> Json:
     # The streamed id is kept, so that a client does not show the reply twice.
     reused = any(message.id == answer.id for message in state["messages"])
     id_ = answer.id if answer.id and not reused else f"{turn['id']}-reply"
+    id_ = (
+        next((one.id for one in state["messages"][-1:] if host.turn_of(one, run) == turn["id"]), None) or id_
+    )
     message = host.marked(answer, turn, run).model_copy(update={"content": text, "id": id_})
     return {"messages": [message], "turn": turn, "emotion_state": run.relationship.moods.as_state()}
 

@@ -124,3 +124,27 @@ def test_a_deployment_needs_its_database_named(home):
     with pytest.raises(InputError, match="HEARTLINE_DATABASE_URL"):
         build_deployed_graph(**fakes())
     assert not home.exists()
+
+
+def test_a_message_sent_again_gets_the_stored_reply():
+    host = Host()
+    first = host.run(said("你好", "m1"))["messages"]
+    again = host.run(said("你好", "m1"))["messages"]
+    assert [(one.id, one.text) for one in again] == [(one.id, one.text) for one in first]
+    assert len(host.model.prompts) == len(host.diary) == 1
+
+
+def test_she_goes_on_from_the_diary_when_the_hosts_copy_is_deleted():
+    host = Host("node")
+    host.run("我的猫叫团子")
+    host.graph.checkpointer.delete_thread("t")
+    assert len(host.run("晚安")["messages"]) == 2
+    assert "我的猫叫团子" in [message.text for message in host.model.prompts[-1]]
+
+
+def test_a_parent_can_receive_her_mood():
+    class WithMood(MessagesState):
+        emotion_state: dict
+
+    parent = StateGraph(WithMood).add_node("her", build_graph(**fakes()).compile()).add_edge(START, "her")
+    assert parent.compile().invoke(said("你真没用"))["emotion_state"]["valence"] < 0
