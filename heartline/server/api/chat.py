@@ -5,6 +5,7 @@ from contextlib import aclosing
 from typing import Annotated
 
 from fastapi import APIRouter
+from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, Field
 
 from heartline.companion import Companion
@@ -18,6 +19,7 @@ from heartline.server.events import Event, EventStream
 router = APIRouter(tags=["chat"])
 
 TURNS = 30
+_EVENTS = {"text/event-stream": {"schema": {"type": "object", "required": ["data"]}}}
 
 
 class Place(Body):
@@ -42,7 +44,7 @@ class Opening(BaseModel):
     text: str | None
 
 
-@router.post("/chat", response_class=EventStream, status_code=200)
+@router.post("/chat", response_class=StreamingResponse, responses={200: {"content": _EVENTS}})
 async def chat(message: Message, her: Her, user: User, service: CurrentService) -> EventStream:
     """Events of `{"text"}`, then one of `{"reply": {"text", "turn_id", "can_reflect"}}` or `{"error"}`."""
 

@@ -1,11 +1,12 @@
 """What the routes share: whose memory a request reaches, the types of its inputs, and pages."""
 
+import re
 from collections.abc import Sequence
 from datetime import date, datetime, time, timedelta
 from typing import Annotated, Generic, Self, TypeVar
 
 from fastapi import Depends, Path, Query
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema
 
 from heartline.companion import Companion
 from heartline.errors import InputError, NotFoundError
@@ -16,9 +17,22 @@ T = TypeVar("T")
 
 PAGE = 50
 NOT_BLANK = r"^[^\x00]*[^\s\x00\x1c-\x1f\x85][^\x00]*$"
+_DAY = r"^(19|[2-8][0-9])[0-9]{2}-[0-9]{2}-[0-9]{2}$"
+
+
+def _read_day(text: object) -> date:
+    """Pydantic alone would also take a number of seconds."""
+    if not (isinstance(text, str) and re.match(_DAY, text)):
+        raise ValueError("it must be a day from 1900 to 8999, such as 2027-01-04")
+    return date.fromisoformat(text)
+
 
 Name = Annotated[str, Field(max_length=MAX_NAME, pattern=NOT_BLANK)]
-Day = Annotated[date, Field(ge=date(1900, 1, 1), lt=date(8999, 1, 1), description="In her time zone.")]
+Day = Annotated[
+    date,
+    BeforeValidator(_read_day),
+    WithJsonSchema({"type": "string", "format": "date", "pattern": _DAY, "description": "In her time zone."}),
+]
 Offset = Annotated[int, Query(ge=0, le=10_000_000)]
 
 

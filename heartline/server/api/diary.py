@@ -4,7 +4,7 @@ from datetime import date, datetime, timedelta
 from typing import Annotated
 
 from fastapi import APIRouter, Query
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Discriminator, Field, Tag
 
 from heartline.companion import Companion
 from heartline.records import Fact, Forgotten, Memory, Period, Plan, Topic
@@ -31,8 +31,14 @@ class TheseIds(Body):
 
 
 class ThisDay(Body):
-    day: Annotated[Day, Field(strict=False)]
+    day: Day
     ids: list[Name] = Field([], max_length=1000)
+
+
+Target = Annotated[
+    Annotated[TheseIds, Tag("ids")] | Annotated[ThisDay, Tag("day")],
+    Discriminator(lambda body: "day" if isinstance(body, dict) and "day" in body else "ids"),
+]
 
 
 class Preview(BaseModel):
@@ -76,7 +82,7 @@ def topics(her: Her, user: User) -> list[Topic]:
 
 
 @router.post("/forget/preview")
-def preview(target: TheseIds | ThisDay, her: Her, user: User) -> Preview:
+def preview(target: Target, her: Her, user: User) -> Preview:
     gone = _forget(her, user, target, dry_run=True)
     return Preview(
         memories=gone.memories[:PAGE],
@@ -88,10 +94,10 @@ def preview(target: TheseIds | ThisDay, her: Her, user: User) -> Preview:
 
 
 @router.post("/forget", status_code=204)
-def forget(target: TheseIds | ThisDay, her: Her, user: User) -> None:
+def forget(target: Target, her: Her, user: User) -> None:
     _forget(her, user, target, dry_run=False)
 
 
-def _forget(her: Companion, user: str, target: TheseIds | ThisDay, *, dry_run: bool) -> Forgotten:
+def _forget(her: Companion, user: str, target: Target, *, dry_run: bool) -> Forgotten:
     period = whole_day(target.day) if isinstance(target, ThisDay) else None
     return her.forget(*target.ids, user=user, period=period, dry_run=dry_run)

@@ -6,11 +6,13 @@ from typing import Annotated
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
+from heartline.companion import Companion
 from heartline.inputs import MAX_FACT
 from heartline.memory.aliases import MAX_MEMORIES, MAX_WORD
 from heartline.records import Backlog, Fact, Memory, Plan
 from heartline.server.api.common import NOT_BLANK, Body, Her, Name, Offset, Page, User
 from heartline.server.dependencies import CurrentCaller
+from heartline.server.errors import Refusal
 
 router = APIRouter(tags=["facts"])
 
@@ -51,11 +53,13 @@ def add_fact(statement: Statement, her: Her, user: User) -> Fact:
 @router.post("/facts/{fact}/correction", status_code=201)
 def correct_fact(fact: Name, statement: Statement, her: Her, user: User) -> Fact:
     """End the fact, and return the one that takes its place."""
+    _still_current(her, user, fact)
     return her.correct_fact(fact, statement.text, user=user)
 
 
 @router.patch("/facts/{fact}")
 def pin_fact(fact: Name, pin: Pin, her: Her, user: User) -> Fact:
+    _still_current(her, user, fact)
     return her.pin_fact(fact, pin.pinned, user=user)
 
 
@@ -92,3 +96,8 @@ def backlog(her: Her, caller: CurrentCaller) -> Backlog:
     """The turns that she has still to draw facts from. Only the owner is told why."""
     waiting = her.backlog(user=caller.user)
     return waiting if caller.is_owner else replace(waiting, last_error=None)
+
+
+def _still_current(her: Companion, user: str, fact_id: str) -> None:
+    if any(fact.id == fact_id and fact.until for fact in her.facts(user=user, history=True)):
+        raise Refusal(409, "That fact has changed since the page showed it. Open the page again.")
