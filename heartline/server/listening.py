@@ -1,6 +1,7 @@
 """Opening the port, and running the application on it."""
 
 import asyncio
+import logging
 import os
 import socket
 from collections.abc import Callable
@@ -74,7 +75,13 @@ def server_for(app: FastAPI) -> uvicorn.Server:
         timeout_keep_alive=75,
         timeout_graceful_shutdown=SHUTDOWN_SECONDS,
     )
+    logging.getLogger("uvicorn.error").addFilter(_is_a_fault)
     return _Server(config)
+
+
+def _is_a_fault(record: logging.LogRecord) -> bool:
+    """A reply that Ctrl-C cuts short needs no traceback."""
+    return not (record.exc_info and isinstance(record.exc_info[1], asyncio.CancelledError))
 
 
 class _Server(uvicorn.Server):

@@ -25,6 +25,8 @@ def lines_of(messages: Iterable[Message]) -> list[Line]:
 
 def _line(message: Message) -> Line:
     role, content = message["role"].replace("developer", "system"), message.get("content") or ""
+    if isinstance(content, str) and role != "system" and "<" not in content and "\0" not in content:
+        return Line(role, content.strip())  # Most of a long history.
     parts = [content] if isinstance(content, str) else [text for p in content if (text := p.get("text"))]
     parts = [part.replace("\0", "") for part in parts]  # No database takes it, and no user meant it.
     if role == "user" and any("<" in part for part in parts):
