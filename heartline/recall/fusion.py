@@ -6,7 +6,7 @@ from itertools import count
 
 from heartline.recall.records import Hit
 
-# With the usual 60, two middling ranks beat one first place, and recall is worse on every set.
+# With the usual 60, two middling ranks beat one first place, and recall on real talk is worse.
 K = 10
 # The other routes already favour the period that is asked about, so the time route mostly fills up.
 WEIGHTS = {"alias": 1.0, "bm25": 1.4, "vector": 1.0, "time": 0.3}
