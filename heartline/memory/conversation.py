@@ -78,26 +78,35 @@ class Conversation:
 
     def threads(self, limit: int | None, offset: int = 0) -> list[Thread]:
         """The one last spoken in comes first."""
-        first = turns.alias()
-        opening = (
-            select(func.substr(messages.c.text, 1, 80))
-            .join(first, and_(first.c.owner == messages.c.owner, first.c.key == messages.c.turn))
-            .where(
-                first.c.owner == threads.c.owner,
-                first.c.thread == threads.c.name,
-                first.c.live,
-                messages.c.text != "",
-            )
-            .order_by(first.c.depth, messages.c.key)
-            .limit(1)
-        )
-        found = (
-            select(threads.c.name, opening.scalar_subquery(), turns.c.at)
+        # The page is cut first, so that only its own openings are looked up.
+        page = (
+            select(threads.c.name, *turns.c["at", "key"])
             .join(turns, and_(turns.c.owner == threads.c.owner, turns.c.key == threads.c.head))
             .where(mine(threads))
             .order_by(turns.c.at.desc(), turns.c.key.desc())
+            .limit(limit)
+            .offset(offset)
+            .subquery()
         )
-        rows = self._owner.rows(found.limit(limit).offset(offset))
+        # Subqueries and not a join, for which SQLite would read all of the owner's messages.
+        first = turns.alias()
+        words = (
+            select(func.substr(messages.c.text, 1, 80))
+            .where(mine(messages, messages.c.turn == first.c.key, messages.c.text != ""))
+            .order_by(messages.c.role.desc())  # The user's first.
+            .limit(1)
+            .correlate(first)
+            .scalar_subquery()
+        )
+        opening = (
+            select(words)
+            .select_from(first)
+            .where(mine(first, first.c.thread == page.c.name, first.c.live, words.is_not(None)))
+            .order_by(first.c.depth)
+            .limit(1)
+        )
+        found = select(page.c.name, opening.scalar_subquery(), page.c.at)
+        rows = self._owner.rows(found.order_by(page.c.at.desc(), page.c.key.desc()))
         return [Thread(name, text, self._owner.time(at)) for name, text, at in rows if text]
 
     def undo(self, thread: str) -> Turn:

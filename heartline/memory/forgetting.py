@@ -164,7 +164,9 @@ def _other_versions(reader: Reader, keys: Collection[int]) -> set[int]:
             mine(going, going.c.turn.in_(part), going.c.role == "user", going.c.text != "")
         )
         hidden = MEMORIES.with_only_columns(turns.c.key).where(
-            ~turns.c.live, or_(beside, messages.c.text.in_(words))
+            messages.c.live == False,  # noqa: E712  (this spelling uses the index)
+            ~turns.c.live,
+            or_(beside, messages.c.text.in_(words)),
         )
         found.update(key for (key,) in reader.rows(hidden))
     return found

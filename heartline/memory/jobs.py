@@ -166,8 +166,10 @@ class Queue:
 
     def backlog(self, owner: int | None = None) -> Backlog:
         def of_owner(found: Select[*tuple[Any, ...]]) -> Select[*tuple[Any, ...]]:
-            return found.select_from(_WITH_LIVE_TURN).where(
-                *([] if owner is None else [jobs.c.owner == owner])
+            # Not a join, for which SQLite would read all of the owner's turns.
+            live = select(turns.c.live).where(turns.c.owner == jobs.c.owner, turns.c.key == jobs.c.turn)
+            return found.select_from(jobs).where(
+                live.scalar_subquery(), *([] if owner is None else [jobs.c.owner == owner])
             )
 
         latest = (
