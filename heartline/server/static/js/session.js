@@ -21,6 +21,11 @@ export const pathOf = (character, rest = "") => `/characters/${encodeURIComponen
 
 export const herPath = (rest) => pathOf(session.her, rest);
 
+/** The first search loads her index, so one is made while the user is still typing. It changes nothing. */
+export function wakeMemory() {
+  session.her.woken ??= get(herPath("/search"), { q: session.her.name }).catch(() => null);
+}
+
 export const moodName = (mood) => session.mood_names[language()][mood.behaviour];
 
 /** Tell the shell that her mood or the conversations may have changed. */

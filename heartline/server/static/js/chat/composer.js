@@ -1,6 +1,6 @@
 import { fill, h } from "../dom.js";
 import { icon } from "../icons.js";
-import { session } from "../session.js";
+import { session, wakeMemory } from "../session.js";
 import { t } from "../words.js";
 
 const IME_KEY = 229;
@@ -31,6 +31,7 @@ export function createComposer(place, onSend, onStop) {
   let busy = false;
   const label = t("write_to", session.her.name);
   const box = messageBox({ placeholder: label, "aria-label": label, oninput: () => write(box.value) }, send);
+  box.addEventListener("input", wakeMemory);
   const action = h("button.send", { type: "button", onclick: () => (busy ? onStop() : send()) });
 
   function write(text) {

@@ -3,7 +3,7 @@ import { button, empty, loaded, page, paged } from "../controls.js";
 import { fill, h } from "../dom.js";
 import { icon } from "../icons.js";
 import { go, href } from "../route.js";
-import { herPath } from "../session.js";
+import { herPath, wakeMemory } from "../session.js";
 import { dayName, today } from "../time.js";
 import { t } from "../words.js";
 import { calendar } from "./calendar.js";
@@ -19,6 +19,7 @@ function searchBox(words) {
     "aria-label": t("search"),
     "data-keep": "search",
     maxlength: 500,
+    onfocus: wakeMemory,
   });
   const onsubmit = (event) => {
     event.preventDefault();
