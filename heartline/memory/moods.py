@@ -19,7 +19,7 @@ _LATEST = select(turns.c.mood).where(_FELT).order_by(turns.c.key.desc()).limit(R
 _BEFORE = _LATEST.where(turns.c.key < bindparam("key")).limit(1)
 _FROM = (
     select(*turns.c["key", "at", "reading", "mood_before", "mood"])
-    .where(_FELT, turns.c.key >= bindparam("key"))
+    .where(_FELT)
     .order_by(turns.c.key)
     .limit(200)
 )
@@ -140,7 +140,7 @@ class Moods:
         key, last_changed, temperament = min(changed), max(changed), self._owner.character.temperament
         before = change.rows(_BEFORE, floor=self._floor, key=key)
         record = MoodRecord.model_validate_json(before[0].mood) if before else None
-        while rows := change.rows(_FROM, floor=self._floor, key=key):
+        while rows := change.rows(_FROM, floor=max(self._floor, key - 1)):
             for row in rows:
                 if row.mood_before:
                     record = MoodRecord.model_validate_json(row.mood_before)

@@ -23,9 +23,8 @@ from heartline.memory.owner import AnyRow, Change, Owner, Reader, mine, new_id
 from heartline.memory.vectors import Vectors, pack
 from heartline.stores.tables import messages, turns
 
-_SAID = (
-    select(*messages.c["key", "id", "turn", "role", "text"]).where(mine(messages)).order_by(messages.c.key)
-)
+# With an ORDER BY, SQLite would read all of the owner's messages by key to save itself the sort.
+_SAID = select(*messages.c["key", "id", "turn", "role", "text"]).where(mine(messages))
 _SAID_IN = _SAID.where(messages.c.turn == bindparam("turn"))
 _NAMED = _SAID.where(messages.c.id.in_(bindparam("ids", expanding=True)))
 _SET_TURN = update(turns).where(mine(turns, turns.c.key == bindparam("turn")))
@@ -235,7 +234,7 @@ class Turns:
 
 
 def _said(reader: Reader, turn: int) -> Sequence[AnyRow]:
-    return reader.rows(_SAID_IN, turn=turn)
+    return sorted(reader.rows(_SAID_IN, turn=turn), key=lambda row: row.key)
 
 
 def _opened(

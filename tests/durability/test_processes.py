@@ -3,6 +3,8 @@
 import multiprocessing
 import os
 
+from sqlalchemy import Engine, event
+
 from heartline.stores.database import Database
 from tests.durability import crashes, crowd, growth
 from tests.durability.processes import CONTEXT
@@ -19,11 +21,31 @@ def test_four_processes_lose_and_leak_nothing(home, database_url):
     assert crowd.share_a_database(home, processes=4, users=10, database_url=database_url) == (40, 8)
 
 
-def test_the_folder_grows_in_step_with_the_chat(home):
-    _, small = growth.grow(home, 0, 50)
-    in_use, large = growth.grow(home, 50, 500)
-    assert in_use <= 10_000_000
-    assert large <= 10 * small
+def sqlite_steps_in_a_turn(home, number):
+    steps = []
+
+    def count(connection, _):
+        connection.set_progress_handler(lambda: steps.append(1), 1)
+
+    event.listen(Engine, "connect", count)
+    try:
+        with growth.companion(home) as her:
+            for turn in range(number + 1, number + 4):  # The first ones load her caches.
+                steps.clear()
+                growth.say(her, turn)
+                her.flush()
+            return len(steps)
+    finally:
+        event.remove(Engine, "connect", count)
+
+
+def test_the_folder_grows_in_step_with_the_chat_and_a_turn_reads_no_more_of_it(home):
+    _, small = growth.grow(home, 0, 110)
+    early = sqlite_steps_in_a_turn(home, 110)
+    in_use, large = growth.grow(home, 114, 250)
+    assert in_use + large <= 10_000_000  # The log, and twice this many turns.
+    assert large / 250 <= small / 110
+    assert sqlite_steps_in_a_turn(home, 250) <= 1.25 * early
 
 
 def die_before_the_scrub(home):
