@@ -15,13 +15,24 @@ from heartline.memory.owner import Change, Reader, chunks, mine
 from heartline.memory.relationship import Relationship
 from heartline.memory.turns import messages_named
 from heartline.records import Fact, Forgotten, Memory, Plan
-from heartline.stores.tables import OWNED, aliases, fact_events, facts, jobs, messages, owners, threads, turns
+from heartline.stores.tables import (
+    OWNED,
+    UNSEARCHED,
+    aliases,
+    fact_events,
+    facts,
+    jobs,
+    messages,
+    owners,
+    threads,
+    turns,
+)
 
 CANDIDATES = 50
 SHARED_BYTES = 12  # Four Han characters, or two or three English words.
 
 _CAUSE_FORGOTTEN = "The cause was cleared when something was forgotten."
-_UNSEARCHED = MEMORIES.where(or_(~messages.c.live, ~messages.c.searchable), messages.c.text != "")
+_UNSEARCHED = MEMORIES.where(UNSEARCHED, messages.c.text != "")
 _BLANK = {
     **dict.fromkeys(("text", "speaker", "summary"), ""),
     **dict.fromkeys(("happened", "deep", "emotions", "vector", "notes_vector", "space")),

@@ -26,6 +26,7 @@ from sqlalchemy import (
 metadata = MetaData()
 _JSON = JSON(none_as_null=True)
 _FELT = text("mood IS NOT NULL")
+UNSEARCHED = text("NOT (heartline_messages.live AND searchable)")
 OPENING_LENGTH = 32
 
 
@@ -106,6 +107,7 @@ messages = _owned(
     Index("heartline_messages_by_turn", "owner", "turn"),
     Index("heartline_messages_by_seq", "owner", "seq"),
     Index("heartline_messages_by_time", "owner", "live", "said_at"),
+    Index("heartline_messages_unsearched", "owner", sqlite_where=UNSEARCHED, postgresql_where=UNSEARCHED),
 )
 # Finds a message from a chat app's copy of it. With bound numbers, no query would use the index.
 OPENING = func.substr(messages.c.text, literal_column("1"), literal_column(str(OPENING_LENGTH)))

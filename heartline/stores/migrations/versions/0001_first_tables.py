@@ -85,6 +85,14 @@ def upgrade() -> None:
         "heartline_messages_by_time", "heartline_messages", ["owner", "live", "said_at"], unique=False
     )
     op.create_index("heartline_messages_by_turn", "heartline_messages", ["owner", "turn"], unique=False)
+    op.create_index(
+        "heartline_messages_unsearched",
+        "heartline_messages",
+        ["owner"],
+        unique=False,
+        sqlite_where=sa.text("NOT (heartline_messages.live AND searchable)"),
+        postgresql_where=sa.text("NOT (heartline_messages.live AND searchable)"),
+    )
     op.create_table(
         "heartline_owners",
         sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
