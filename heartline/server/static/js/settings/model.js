@@ -13,7 +13,7 @@ const ADDRESSES = {
   Ollama: "http://localhost:11434/v1",
 };
 
-const origin = (address) => URL.parse(address ?? "")?.origin;
+const origin = (address) => URL.canParse(address) && new URL(address).origin;
 
 function input(name, attributes) {
   return h("input", { name, autocomplete: "off", autocapitalize: "off", spellcheck: "false", ...attributes });
