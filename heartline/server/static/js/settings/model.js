@@ -65,7 +65,7 @@ export async function modelForm(saveLabel, onSaved) {
     try {
       if (pressed !== "test") return await onSaved(await call("PUT", "/setup", { body }));
       const { model, reply, seconds, can_reflect } = await post("/setup/test", body);
-      status.classList.add("good");
+      status.classList.toggle("good", can_reflect);
       fill(status, t("tested", model, seconds.toFixed(1)), h("q", reply), !can_reflect && h("b", t("too_small")));
     } catch (error) {
       fill(status);
