@@ -93,7 +93,7 @@ def _diary(folder: Path, zone: tzinfo, ids: MessageIds, remarks: Remarks) -> lis
     found: dict[tuple[float, str, str], tuple[datetime, str]] = {}
     for path in sorted(path for name in _DIARIES for path in (folder / name).rglob("[!.]*")):
         if path.suffix.lower() == ".jsonl":
-            rows = json_lines(path, remarks)
+            rows = json_lines(path, remarks, nan=True)  # A failed vector costs nothing here.
         elif path.suffix.lower() in (".yaml", ".yml"):
             rows = (
                 (f"{path}, entry {stamp}", {"timestamp": stamp, **(row if isinstance(row, dict) else {})})
@@ -236,9 +236,9 @@ def _mood(path: Path, messages: list[Message], zone: tzinfo) -> MoodRecord | Non
     if state != "normal" and saved.get("meltdown_start_time"):
         since = parse_time(saved["meltdown_start_time"], zone, path)
         record |= {"at": max(at, since), "minutes_in_state": max(0, (at - since).total_seconds() / 60)}
-    if saved.get("cycle_day") in range(1, 367) and saved.get("last_cycle_update_timestamp"):
+    if re.fullmatch(r"[1-9]\d?", str(saved.get("cycle_day"))) and saved.get("last_cycle_update_timestamp"):
         updated = parse_time(saved["last_cycle_update_timestamp"], zone, path)
-        record["cycle_start"] = updated.date() - timedelta(days=saved["cycle_day"] - 1)
+        record["cycle_start"] = updated.date() - timedelta(days=int(saved["cycle_day"]) - 1)
     return validate(MoodRecord, record, path)
 
 

@@ -19,9 +19,9 @@ MAX_YAML_LOG_MB = 64
 _TOP_LEVEL_ITEM = re.compile(rb"^(?=[^\s#'\"]|['\"][^\n]*:)", re.MULTILINE)
 
 
-def parse_json(data: bytes, where: object) -> Any:
+def parse_json(data: bytes, where: object, *, nan: bool = False) -> Any:
     try:
-        return from_json(data.removeprefix(codecs.BOM_UTF8), allow_inf_nan=False)
+        return from_json(data.removeprefix(codecs.BOM_UTF8), allow_inf_nan=nan)
     except ValueError as error:
         problem = str(error)
         if b"\n" not in data:
@@ -43,7 +43,7 @@ def skipping(remarks: Remarks) -> Iterator[None]:
 
 
 def json_lines(
-    path: Path, remarks: Remarks, limit_mb: int = MAX_LOG_MB
+    path: Path, remarks: Remarks, limit_mb: int = MAX_LOG_MB, *, nan: bool = False
 ) -> Iterator[tuple[str, dict[str, Any]]]:
     """Each object, with its place for messages."""
     if path.stat().st_size > limit_mb * 2**20:
@@ -55,7 +55,7 @@ def json_lines(
                 continue
             where = f"{path}, line {number}"
             try:
-                record = parse_json(data, where)
+                record = parse_json(data, where, nan=nan)
             except InputError as error:
                 remarks.skip(error)
                 continue

@@ -69,6 +69,12 @@ def test_an_alias_bomb_refuses_the_folder(folder):
         read(folder)
 
 
+def test_a_broken_vector_loses_no_memory(folder):
+    clean, path = read(folder), folder / "memory/2025-7-4.jsonl"
+    write(path, path.read_text().replace("0.1", "NaN"))
+    assert read(folder) == clean
+
+
 def test_the_summary_comes_first(folder):
     write(folder / "context_summary.md", "两人在茶馆认识。\n")
     assert read(folder).messages[0].text == "两人在茶馆认识。"
