@@ -108,7 +108,13 @@ class FactEditor:
 
     def remove(self, fact_id: str) -> None:
         with self._owner.write() as change:
-            delete_facts(change, [self._known.ledger(change).key_of(fact_id)])
+            ledger = self._known.ledger(change)
+            key = ledger.key_of(fact_id)
+            # What it corrected was wrong, and must not become current again.
+            wrong = [
+                old for old, later in ledger.successors.items() if key in later and ledger.corrected(old)
+            ]
+            delete_facts(change, [key, *wrong])
 
     @staticmethod
     def _current(ledger: Ledger, fact_id: str) -> int:

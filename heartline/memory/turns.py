@@ -64,6 +64,11 @@ class Outcome:
     why: dict[str, Any]
 
 
+class Finished(NamedTuple):
+    reply: str | None  # The one that stands in the diary.
+    embedded: bool
+
+
 def moment_of(turn: OpenTurn, owner: Owner) -> datetime:
     """An ISO time holds only an offset, and "yesterday" needs the zone's summer time too."""
     return datetime.fromisoformat(turn["now"]).astimezone(
@@ -148,14 +153,16 @@ class Turns:
         now, origin = moment_of(turn, self._owner), origin_of(self._owner, old.key)
         return self.open(text, turn["thread"], now, None, Branch(old.parent), origin) | {"again": again}
 
-    def finish(self, turn: OpenTurn, outcome: Outcome, *, restore: bool, hold_job: bool) -> bool:
-        """Without a reply, `restore` goes back to the branch that was left. False if a vector is missing."""
+    def finish(self, turn: OpenTurn, outcome: Outcome, *, restore: bool, hold_job: bool) -> Finished:
+        """Without a reply, `restore` goes back to the branch that was left."""
         key, now, space = turn["key"], moment_of(turn, self._owner), self._vectors.space
         reply = self._reply_row(outcome.reply, now) if outcome.reply else None
         with self._owner.write() as change:
             said, current = _said(change, key), turn_at(change, key)
             if not current or current.id != turn["id"] or [bool(row.text) for row in said] != [True]:
-                return True  # Forgotten meanwhile, or answered by a second delivery.
+                # Forgotten meanwhile, or answered by a second delivery.
+                stored = (row.text for row in said[1:] if current and current.id == turn["id"])
+                return Finished(next(stored, None) or outcome.reply, embedded=True)
             follow_up = outcome.why.get("follow_up")
             if reply and follow_up in self._facts.ledger(change).plans:
                 add_event(change, outcome.why["follow_up"], now, ends=True, turn=key)
@@ -180,7 +187,7 @@ class Turns:
                 self._moods.refold(change, move_head(change, turn["thread"], turn["restore"]))
             if not (hold_job and reply):
                 jobs.release(change, key)
-        return outcome.vector is not None and not (reply and reply["space"] is None)
+        return Finished(outcome.reply, outcome.vector is not None and not (reply and reply["space"] is None))
 
     def speak_first(self, text: str, thread: str, now: datetime, plan: int) -> bool:
         """False if the plan was asked about while this was being written."""

@@ -78,8 +78,7 @@ def scene_of(state: State, run: Run) -> Scene:
 
 
 def finish(state: State, run: Run, answer: AIMessage | None) -> Json:
-    text, turn = storable(str(answer.text)) if answer else None, state["turn"]
-    store(state, run, text)
+    text, turn = store(state, run, storable(str(answer.text)) if answer else None), state["turn"]
     if answer is None:
         return {}
     if not text:
@@ -94,8 +93,8 @@ def finish(state: State, run: Run, answer: AIMessage | None) -> Json:
     return {"messages": [message], "turn": turn, "emotion_state": run.relationship.moods.as_state()}
 
 
-def store(state: State, run: Run, text: str | None) -> None:
-    """The turn's second write. With no text, the reply has failed."""
+def store(state: State, run: Run, text: str | None) -> str | None:
+    """The turn's second write, which returns the reply that stands. With no text, the reply has failed."""
     turn, relationship, felt = state["turn"], run.relationship, state["felt"] or {}
     outcome = Outcome(
         reply=text,
@@ -107,13 +106,14 @@ def store(state: State, run: Run, text: str | None) -> None:
     )
     try:
         restore = run.options.restore_on_failure or turn.get("again", False)
-        embedded = relationship.turns.finish(
+        finished = relationship.turns.finish(
             turn, outcome, restore=restore, hold_job=run.after_reflection is not None
         )
     finally:
         relationship.end(state["turn"])
-    if not embedded:
+    if not finished.embedded:
         relationship.want_vectors()
+    return finished.reply
 
 
 def _prompt(state: State, run: Run) -> list[BaseMessage]:

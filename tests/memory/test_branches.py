@@ -104,6 +104,14 @@ def test_two_turns_at_once_on_one_thread_both_survive(her, said):
     assert sorted(diary(her, "user")) == sorted(said)
 
 
+def test_one_message_delivered_twice_at_once_gives_both_callers_the_stored_reply(her):
+    together = threading.Barrier(2)
+    her.model.answer = lambda messages: f"回答{together.wait(30)}"
+    with ThreadPoolExecutor() as pool:
+        replies = list(pool.map(lambda _: her.chat("在吗", message_id="m1").text, range(2)))
+    assert replies == diary(her, "assistant") * 2
+
+
 def test_history_comes_in_pages(her):
     ids = [her.chat(f"第{number}句").turn_id for number in range(7)]
     her.forget(ids[5])

@@ -117,6 +117,12 @@ def test_facts_are_added_pinned_and_removed_by_hand(her):
         her.add_fact(" ")
 
 
+def test_removing_a_correction_does_not_bring_back_what_it_corrected(her):
+    tell(her, "我住在成都", CHENGDU)
+    her.remove_fact(her.correct_fact(her.facts()[0].id, "用户住在绵阳").id)
+    assert her.facts(history=True) == []
+
+
 def test_removing_a_wrong_fact_restores_the_one_that_it_closed(her):
     tell(her, "我住在成都", CHENGDU)
     tell(her, "我想搬到厦门", XIAMEN)
