@@ -12,7 +12,6 @@ from sqlalchemy import Text, bindparam, cast, select
 
 from heartline import words
 from heartline.memory.aliases import Aliases
-from heartline.memory.background import start
 from heartline.memory.diary import notes_of
 from heartline.memory.owner import AnyRow, Owner, mine
 from heartline.memory.vectors import Vectors
@@ -130,7 +129,10 @@ class Recollection:
         elif index.embedded >= self._tree_due_at:
             # New memories join the tree as it is. Its books are drawn again when the diary has doubled.
             self._tree_due_at = 2 * index.embedded
-            start(lambda: self._grow_tree(index))
+            # Not a daemon: one that is stopped inside native code at exit can abort the process.
+            threading.Thread(
+                target=self._grow_tree, args=(index,), name="heartline-tree", daemon=False
+            ).start()
 
     def _grow_tree(self, index: DiaryIndex) -> None:
         """In a thread of its own. Turns go on without the tree until it is there."""
