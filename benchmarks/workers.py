@@ -58,7 +58,8 @@ def mock_reply(request):
 
 
 class Load:
-    def __init__(self, servers):
+    def __init__(self, servers, patience=GIVE_UP_SECONDS):
+        self._patience = patience  # Seconds before a client gives up an attempt and sends again.
         self.servers = list(servers)
         self.answered = []
         self.errors = Counter()
@@ -79,8 +80,8 @@ class Load:
         message, started = {"role": "user", "content": said.text, "id": str(uuid.uuid4())}, time.monotonic()
         while not said.reply:
             try:
-                await asyncio.wait_for(self._stream(said, message, started), GIVE_UP_SECONDS)
-            except (httpx.HTTPError, RunFailed) as error:
+                await asyncio.wait_for(self._stream(said, message, started), self._patience)
+            except (httpx.HTTPError, RunFailed, TimeoutError) as error:
                 self.errors[re.sub(r"[\w-]*\d[\w-]*", "N", f"{type(error).__name__}: {error}")[:140]] += 1
                 if time.monotonic() - started > GIVE_UP_SECONDS:
                     raise
@@ -120,9 +121,9 @@ def cpu_seconds(servers):
     return sum(sum(one.cpu_times()[:2]) for one in processes)
 
 
-async def drive(servers, postgres, users, at_once, fault):
+async def drive(servers, postgres, users, at_once, fault, patience):
     await Load(servers).run(range(users, users + 4), 4)  # Loads each worker's models.
-    load, started, cpu = Load(servers), time.monotonic(), cpu_seconds(servers)
+    load, started, cpu = Load(servers, patience), time.monotonic(), cpu_seconds(servers)
     await asyncio.gather(load.run(range(users), at_once), inflict(fault, load, users, postgres))
     figures = {"turns_a_second": round(len(load.answered) / (time.monotonic() - started), 1)}
     for name in ("reply_seconds", "run_seconds"):
@@ -170,14 +171,23 @@ def bytes_a_turn(database_url, turns):
         return {name: int(size / turns) for name, size in connection.execute(sizes)}
 
 
-def trial(folder, workers=2, users=200, at_once=50, fault=None, delay=0.5, environment=None):
+def trial(
+    folder,
+    workers=2,
+    users=200,
+    at_once=50,
+    fault=None,
+    delay=0.5,
+    environment=None,
+    patience=GIVE_UP_SECONDS,
+):
     with (
         Postgres(durable=True) as postgres,
         MockEndpoint(mock_reply, delay=delay, token_delay=delay / 10, width=384) as mock,
     ):
         settings = mock.environment | {"HEARTLINE_CACHE": str(folder / "cache")} | (environment or {})
         with cluster(workers, postgres.url, folder, settings) as servers:
-            load, figures = asyncio.run(drive(servers, postgres, users, at_once, fault))
+            load, figures = asyncio.run(drive(servers, postgres, users, at_once, fault, patience))
             figures["engine_runs"] = settle(postgres.url)
         with Companion(home=folder / "home", database_url=postgres.url, **mock.settings) as her:
             figures |= audit(load.answered, her)

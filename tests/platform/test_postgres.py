@@ -14,6 +14,7 @@ QUICK_TAKEOVER = {
     "LEASE_DURATION_SECONDS": "7",
     "HEARTBEAT_INTERVAL_SECONDS": "1",
     "REAPER_INTERVAL_SECONDS": "1",
+    "STUCK_PENDING_THRESHOLD_SECONDS": "5",
 }
 
 
@@ -95,6 +96,8 @@ def test_two_workers_lose_and_double_nothing_when_one_is_killed(tmp_path):
         aegra() and shutil.which("redis-server") and postgres.binaries(),
         "Aegra (TEST_AEGRA), Redis and PostgreSQL",
     )
-    found = trial(tmp_path, users=12, at_once=6, fault="kill", delay=0.1, environment=QUICK_TAKEOVER)
+    found = trial(
+        tmp_path, users=12, at_once=6, fault="kill", delay=0.1, environment=QUICK_TAKEOVER, patience=6
+    )
     assert found["turns"] == 36
     assert [found[name] for name in ("lost", "doubled", "leaked", "not_recalled")] == [0, 0, 0, 0]
