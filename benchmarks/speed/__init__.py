@@ -1,0 +1,1 @@
+"""Times Heartline beside its peers, and through every interface: python -m benchmarks.speed."""

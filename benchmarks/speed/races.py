@@ -1,0 +1,146 @@
+"""Heartline beside its peers, on one diary and with one embedder."""
+
+import time
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from unittest.mock import patch
+
+from langchain_core.documents import Document
+from sqlalchemy import select
+
+from benchmarks.speed.corpus import NOW
+from benchmarks.speed.peers import LIMIT, GraphStore, Mem0, PlainStack
+from benchmarks.speed.timing import timed
+from heartline import Companion
+from heartline.memory.recollection import Recollection
+from heartline.recall import Hit
+from heartline.stores.tables import messages
+from tests.endpoint import MockEndpoint
+from tests.fakes import FakeChat
+
+ROUNDS = 60
+
+
+def race(corpus, ahead, settings, scratch):
+    texts = [message["text"] for message in corpus.messages]
+    questions, written = ahead.learn(corpus.questions(ROUNDS)), ahead.learn(corpus.fresh(ROUNDS))
+    with ahead.in_heartline(), Companion(**settings) as her:
+        recall, write = _ours(her, questions, written)
+    recalls, writes = {"Heartline": recall}, {"Heartline": write}
+
+    stack = PlainStack(texts, ahead)
+    turns = _turns(corpus, settings, stack, ahead)
+    peers = {
+        "plain stack": lambda: stack,
+        "LangGraph store": partial(GraphStore, texts, ahead),
+        "mem0": partial(Mem0, texts, ahead, scratch),
+    }
+    for name, build in peers.items():
+        peer = build()
+        assert peer.search(questions[0])
+        recalls[name] = timed(peer.search, questions)
+        writes[name] = timed(lambda text, peer=peer: (peer.write(text), peer.search(text)), written)
+    return _with_ratio("recall", recalls) | _with_ratio("write, then recall", writes) | turns
+
+
+def _with_ratio(task, times):
+    fastest = min(time for name, time in times.items() if name != "Heartline")
+    rows = {f"{task}: {name}": time for name, time in times.items()}
+    return rows | {f"**{task}: times faster than the fastest peer**": fastest / times["Heartline"]}
+
+
+def _ours(her, questions, written):
+    def write_and_recall(text):
+        her.remember([{"time": NOW, "role": "user", "text": text}])
+        found.append(text in [memory.text for memory in her.recall(text, now=NOW)])
+
+    her.recall(questions[0], now=NOW)
+    time.sleep(1)  # The peers are timed at rest too: a newly loaded diary is checked in the background.
+    found = []
+    times = timed(lambda text: her.recall(text, now=NOW), questions), timed(write_and_recall, written)
+    assert sum(found) >= 0.9 * len(found), "a recall did not see the write before it"
+    return times
+
+
+def _turns(corpus, settings, stack, ahead):
+    """With the real embedder, from the call to the moment at which the chat model is called."""
+    called = []
+    model = FakeChat(answer=lambda _: called.append(time.perf_counter()) or corpus.fresh(1)[0])
+    with Companion(**settings, model=model, helper_model=FakeChat(answer=lambda _: {})) as her:
+        her.load()
+
+        def turn(text):
+            her.chat(text, now=NOW)
+            return called[-1]
+
+        ours = timed(turn, corpus.questions(ROUNDS), after=her.flush)
+        hurried = timed(turn, corpus.questions(ROUNDS))
+        with _routes_of(stack, her):
+            plain = timed(turn, corpus.questions(ROUNDS), after=her.flush)
+    return {
+        "turn up to the model call: Heartline": ours,
+        "turn up to the model call: Heartline, with the last turn's reflection running": hurried,
+        "turn up to the model call: the same graph on the plain stack": plain,
+        "**turn: times faster**": plain / ours,
+        "the plain stack's retrieval alone, with the real embedder": timed(
+            stack.search, corpus.questions(ROUNDS)
+        ),
+    }
+
+
+@contextmanager
+def _routes_of(stack, her):
+    """The graph as it is, with the plain stack's two routes and its fusion. Nothing is rebuilt."""
+    with her._mind.database.read() as connection:
+        keys = connection.execute(select(messages.c.key).order_by(messages.c.key)).scalars().all()
+
+    def ranking(documents):
+        return {"keys": [keys[one.metadata["place"]] for one in documents], "scores": [1.0] * len(documents)}
+
+    def fuse(_, query, rankings, limit):
+        lists = [[Document(str(key)) for key in rankings[route]["keys"]] for route in ("bm25", "vector")]
+        return [
+            Hit(int(one.page_content), 1.0, {})
+            for one in stack.ensemble.weighted_reciprocal_rank(lists)[:limit]
+        ]
+
+    routes = {
+        "by_time": lambda *_: ranking([]),
+        "by_words": lambda _, query: ranking(stack.bm25.invoke(query.text)),
+        "by_meaning": lambda _, query, vector, *__: ranking(
+            stack.faiss.similarity_search_by_vector(vector, LIMIT)
+        ),
+        "fuse": fuse,
+        "warm": lambda *_: None,
+    }
+    with ExitStack() as patches:
+        for name, route in routes.items():
+            patches.enter_context(patch.object(Recollection, name, route))
+        yield
+
+
+def first_token(corpus, settings):
+    """With an endpoint that takes 300 ms, beside asking that model for the mood first."""
+    rows = {}
+    for appraisal in ("local", "model"):
+        with MockEndpoint(delay=0.3) as endpoint:
+            chat = {"base_url": endpoint.url, "model": "mock", "appraisal": appraisal}
+            with Companion(**settings, **chat) as her:
+                her.load()
+
+                def turn(text, her=her):
+                    stream = her.stream(text, now=NOW)
+                    next(stream)
+                    arrived = time.perf_counter()
+                    list(stream)
+                    return arrived
+
+                rows[appraisal] = timed(turn, corpus.questions(12), seconds=6, after=her.flush)
+            if appraisal == "local":
+                calls = len(endpoint.requests) / len(endpoint.chats)
+    return {
+        "first token: Heartline": rows["local"],
+        "first token: asking the model for the mood first": rows["model"],
+        "**first token: times sooner**": rows["model"] / rows["local"],
+        "chat-model calls a turn": calls,
+    }
