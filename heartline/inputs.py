@@ -14,6 +14,9 @@ MAX_MESSAGE = 20_000
 MAX_REMEMBERED = 200_000
 MAX_FACT = 2_000
 MAX_NAME = 256
+MAX_LISTED = 1000
+
+Time = datetime | str | None
 
 # PostgreSQL refuses NUL, and no database takes half of a surrogate pair.
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
@@ -36,12 +39,18 @@ def checked_name(name: object, what: str) -> str:
     return checked_text(str(name) if type(name) is int else name, what, MAX_NAME)
 
 
+def checked_limit(limit: int) -> int:
+    if not 0 <= limit <= MAX_LISTED:
+        raise InputError(f"The limit must be between 0 and {MAX_LISTED}.")
+    return limit
+
+
 def storable(text: str) -> str:
     """For a model's text, which cannot be sent back to be mended."""
     return _UNSTORABLE.sub("", text)
 
 
-def in_zone(time: datetime | str | None, zone: tzinfo) -> datetime:
+def in_zone(time: Time, zone: tzinfo) -> datetime:
     """None is the clock, and a naive time is taken to be in the zone."""
     if time is None:
         return datetime.now(zone)
