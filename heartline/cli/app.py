@@ -9,6 +9,7 @@ from heartline.cli import (
     diary,
     facts,
     forget,
+    keys,
     mood,
     postgres,
     serve,
@@ -43,7 +44,7 @@ app.command()(upkeep.catch_up)
 app.command()(upkeep.backup)
 app.command()(postgres.copy_to_postgres)
 app.command()(serve.serve)
-app.add_typer(serve.keys, name="keys")
+app.add_typer(keys.app, name="keys")
 app.command("import")(transfer.import_)
 app.command()(transfer.export)
 app.command()(transfer.extract_facts)

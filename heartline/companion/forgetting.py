@@ -4,6 +4,7 @@ from heartline.companion.core import Core
 from heartline.errors import InputError
 from heartline.inputs import DEFAULT_USER, Time, checked_name
 from heartline.memory import forgetting
+from heartline.memory.repeats import repeats
 from heartline.records import Forgotten, Memory
 
 
@@ -24,7 +25,7 @@ class Forgetting(Core):
 
     def repeats(self, forgotten: Forgotten, *, user: str = DEFAULT_USER) -> list[Memory]:
         """Other messages that repeat some of the words, which the user may want gone too."""
-        return forgetting.repeats(self._with(user), forgotten)
+        return repeats(self._with(user), forgotten)
 
     def erase(self, *, user: str) -> None:
         """Remove everything that this character keeps about a user."""

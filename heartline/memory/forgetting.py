@@ -1,38 +1,22 @@
 """Real forgetting: the words, and all that came from them, leave every table and the file itself."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import islice
 
 from sqlalchemy import delete, func, or_, select, tuple_, update
 
 from heartline.errors import NotFoundError
-from heartline.memory.diary import MEMORIES, notes_of
-from heartline.memory.fact_changes import delete_facts, wording
+from heartline.memory.diary import MEMORIES
+from heartline.memory.fact_changes import delete_facts
 from heartline.memory.facts import read_ledger
 from heartline.memory.owner import Change, Reader, chunks, mine
 from heartline.memory.relationship import Relationship
 from heartline.memory.turns import messages_named
-from heartline.records import Fact, Forgotten, Memory, Plan
-from heartline.stores.tables import (
-    OWNED,
-    UNSEARCHED,
-    aliases,
-    fact_events,
-    facts,
-    jobs,
-    messages,
-    owners,
-    threads,
-    turns,
-)
-
-CANDIDATES = 50
-SHARED_BYTES = 12  # Four Han characters, or two or three English words.
+from heartline.records import Forgotten
+from heartline.stores.tables import OWNED, aliases, fact_events, facts, jobs, messages, owners, threads, turns
 
 _CAUSE_FORGOTTEN = "The cause was cleared when something was forgotten."
-_UNSEARCHED = MEMORIES.where(UNSEARCHED, messages.c.text != "")
 _BLANK = {
     **dict.fromkeys(("text", "speaker", "summary"), ""),
     **dict.fromkeys(("happened", "deep", "emotions", "vector", "notes_vector", "space")),
@@ -73,47 +57,6 @@ def erase(relationship: Relationship) -> None:
         for table in OWNED:
             change.run(delete(table).where(mine(table)))
         change.run(delete(owners).where(owners.c.id == change.before.id))
-
-
-def repeats(relationship: Relationship, gone: Forgotten) -> list[Memory]:
-    """Other messages that share a run of words with what is to be forgotten, or whose facts do."""
-    diary, owner = relationship.diary, relationship.owner
-    texts = [one.text for one in gone.memories if one.role == "user"] or [one.text for one in gone.memories]
-    texts += [fact.text for fact in gone.facts] + [plan.text for plan in gone.plans]
-    texts = texts[:CANDIDATES]
-    runs = {run for text in texts for run in _runs(text)}
-    lengths = set(map(len, runs))
-
-    def shares_a_run(text: str) -> bool:
-        said = wording(text)
-        return any(said[at : at + length] in runs for length in lengths for at in range(len(said)))
-
-    keys = [key for text in texts for key in relationship.recollection.sharing_words(text, CANDIDATES)]
-    seen = diary.memories({key: {} for key in keys})
-    # No search finds a rejected reply, so nobody could name it later.
-    seen |= {row.key: diary.memory(row) for row in owner.rows(_UNSEARCHED)}
-    found = {
-        key: memory
-        for key, memory in seen.items()
-        if shares_a_run(memory.text)
-        or shares_a_run(notes_of(memory.summary, vars(memory.deep) if memory.deep else None))
-    }
-    ledger = read_ledger(owner, owner, all_branches=True)
-    derived: list[Fact | Plan] = [*ledger.facts.values(), *ledger.plans.values()]
-    for part in chunks([one.turn_id for one in derived if one.turn_id and shares_a_run(one.text)]):
-        sources = MEMORIES.where(turns.c.id.in_(part), messages.c.role == "user", messages.c.text != "")
-        found |= {row.key: diary.memory(row) for row in owner.rows(sources)}
-    going = {memory.id for memory in gone.memories}
-    return [found[key] for key in sorted(found) if found[key].id not in going]
-
-
-def _runs(text: str) -> Iterator[str]:
-    """Each shortest stretch of the text that is long enough to tell by, or all of a shorter text."""
-    said = wording(text)
-    least = min(SHARED_BYTES, len(said.encode()))
-    for start in range(len(said)):
-        stretches = (said[start : start + length] for length in range(1, SHARED_BYTES + 1))
-        yield from islice((run for run in stretches if len(run.encode()) >= least), 1)
 
 
 def _reach(reader: Reader, target: Target) -> tuple[set[int], set[int]]:

@@ -11,7 +11,8 @@ from heartline.graph.state import Json, State
 from heartline.language import language_of
 from heartline.memory import jobs
 from heartline.memory.insight import Insight
-from heartline.memory.reflection import keep_facts, keep_memory, known_about, subject_of
+from heartline.memory.learning import keep_facts, known_about
+from heartline.memory.reflection import keep_memory, subject_of
 from heartline.prompts.clock import Clock
 from heartline.prompts.reflection import REFLECTION_SCHEMA, reflection_prompt
 
