@@ -1,6 +1,5 @@
 """Settings: arguments first, then HEARTLINE_* variables, then settings.yaml in the data folder."""
 
-import tempfile
 from collections.abc import Mapping
 from datetime import tzinfo
 from pathlib import Path
@@ -14,6 +13,7 @@ from pydantic import Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, InitSettingsSource, PydanticBaseSettingsSource, SettingsConfigDict
 
 from heartline.errors import InputError
+from heartline.files import write_whole
 
 SETTINGS_FILE = "settings.yaml"
 MAX_FILE_BYTES = 64 * 1024
@@ -146,10 +146,7 @@ def save_settings(home: str | Path, **values: Any) -> Path:
     path = home / SETTINGS_FILE
     try:
         home.mkdir(mode=0o700, parents=True, exist_ok=True)
-        # Made with mode 0600, and swapped in whole.
-        with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=home, delete=False) as draft:
-            draft.write(text)
-        Path(draft.name).replace(path)
+        write_whole(path, [text.encode()])
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from error
     return path

@@ -5,13 +5,14 @@ import logging
 import tomllib
 from collections.abc import Sequence
 from contextlib import suppress
+from io import BytesIO
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 from typing import NamedTuple
 from zipfile import BadZipFile
 
 import numpy as np
 
+from heartline.files import write_whole
 from heartline.models.embedder import Embedder
 from heartline.models.mood_kinds import KINDS, SENTIMENTS, TARGETS
 from heartline.models.mood_words import DATA
@@ -74,9 +75,8 @@ def load_head(embedder: Embedder, cache: Path, width: int | None = None) -> Head
     head = fit(embedder.embed([example.text for example in labelled]), labelled)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with NamedTemporaryFile(dir=path.parent, delete=False) as draft:
-            np.savez(draft, **head._asdict())
-        Path(draft.name).replace(path)
+        np.savez(packed := BytesIO(), **head._asdict())
+        write_whole(path, [packed.getvalue()])
     except OSError as error:
         logging.getLogger("heartline").warning("The mood reader could not be cached: %s", error)
     return head

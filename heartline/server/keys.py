@@ -2,7 +2,6 @@
 
 import hashlib
 import secrets
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -13,6 +12,7 @@ from filelock import FileLock
 from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
 
 from heartline.errors import NotFoundError, StorageError
+from heartline.files import write_whole
 from heartline.inputs import checked_name
 
 KEYS_FILE = "keys.json"
@@ -86,10 +86,7 @@ class Keys:
         with FileLock(self._path.with_suffix(".lock"), mode=0o600):
             keys = self.all()
             yield keys
-            # Made with mode 0600, and swapped in whole.
-            with tempfile.NamedTemporaryFile(dir=self._path.parent, delete=False) as draft:
-                draft.write(_KEYS.dump_json(keys, indent=2))
-            Path(draft.name).replace(self._path)
+            write_whole(self._path, [_KEYS.dump_json(keys, indent=2)])
 
 
 def _hashed(secret: str) -> str:
