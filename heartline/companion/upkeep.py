@@ -35,10 +35,10 @@ class Upkeep(Core):
         self, *, user: str = DEFAULT_USER, progress: Callable[[], object] | None = None
     ) -> None:
         """Reflect on the turns that `queue_unread(dry_run=True)` counts. Stopped, it goes on next time."""
-        from heartline.graph.extraction import Extraction
+        from heartline.graph.extraction import extract
 
         self.queue_unread(user=user)
-        Extraction(self._mind).run(self._character, self._with(user).owner.version.id, progress)
+        extract(self._mind, self._character, self._with(user).owner.version.id, progress)
 
     def missing_vectors(self, *, user: str = DEFAULT_USER) -> int:
         """How many messages and facts the present embedder has still to see. `flush` then embeds them."""

@@ -34,40 +34,13 @@ def add_reflection(graph: StateGraph[State, Context, Any, Any], bind: Binder, *,
         graph.add_edge(writer, END)
 
 
-class Worker:
-    """Serves the characters that its process has opened."""
+class Reflector:
+    """Runs the small graph on one job, unless another process has claimed it."""
 
     def __init__(self, mind: Mind) -> None:
         self._mind = mind
-        self._lock = threading.Lock()
-        self._first_pass = True
-        self._background = Background("reflection", self._drain_due, interval=30)
-        self.wake = self._background.wake
 
-    def drain(self, *, retry_now: bool, progress: Callable[[], object] | None = None) -> None:
-        """One attempt at each job that is due, and with `retry_now` at each that has failed."""
-        mind = self._mind
-        with self._lock:
-            if not mind.models.can_reflect:
-                return
-            mind.queue.free_orphans()
-            for job in mind.queue.waiting(mind.characters, retry_now=retry_now):
-                if self._background.stopped or not mind.models.can_reflect:
-                    return
-                self._attempt(job)
-                if progress:
-                    progress()
-
-    def close(self, *, wait: bool = True) -> None:
-        """What is not done in time stays in the queue."""
-        try:
-            if wait:
-                with suppress(TimeoutError):
-                    start(lambda: self.drain(retry_now=False)).exception(CLOSING_SECONDS)
-        finally:
-            self._background.stop(timeout=1)
-
-    def _attempt(self, job: Job) -> None:
+    def attempt(self, job: Job) -> None:
         if not self._mind.queue.claim(job):
             return
         turn: Any = {"turn": {"id": job.turn_id, "key": job.turn}}
@@ -83,6 +56,41 @@ class Worker:
         graph = StateGraph(State, Context)
         add_reflection(graph, Binder(self._mind, None), after=START)
         return graph.compile(checkpointer=False, name="heartline_reflection")
+
+
+class Worker:
+    """Serves the characters that its process has opened."""
+
+    def __init__(self, mind: Mind) -> None:
+        self._mind = mind
+        self._reflector = Reflector(mind)
+        self._lock = threading.Lock()
+        self._first_pass = True
+        self._background = Background("reflection", self._drain_due, interval=30)
+        self.wake = self._background.wake
+
+    def drain(self, *, retry_now: bool, progress: Callable[[], object] | None = None) -> None:
+        """One attempt at each job that is due, and with `retry_now` at each that has failed."""
+        mind = self._mind
+        with self._lock:
+            if not mind.models.can_reflect:
+                return
+            mind.queue.free_orphans()
+            for job in mind.queue.waiting(mind.characters, retry_now=retry_now):
+                if self._background.stopped or not mind.models.can_reflect:
+                    return
+                self._reflector.attempt(job)
+                if progress:
+                    progress()
+
+    def close(self, *, wait: bool = True) -> None:
+        """What is not done in time stays in the queue."""
+        try:
+            if wait:
+                with suppress(TimeoutError):
+                    start(lambda: self.drain(retry_now=False)).exception(CLOSING_SECONDS)
+        finally:
+            self._background.stop(timeout=1)
 
     def _drain_due(self) -> None:
         # A restart often follows a mended setting, so it does not wait out the old failures.
