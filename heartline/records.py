@@ -1,5 +1,6 @@
 """What `Companion` gives back. Times are in the companion's zone."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal, NamedTuple
@@ -8,6 +9,8 @@ from heartline.emotion import Mood, Reading
 
 Role = Literal["user", "assistant"]
 Source = Literal["message", "import", "user"]
+Strategy = Literal["semantic", "C-A", "C-M", "S-C", "S-S"]
+OnText = Callable[[str], None]  # Takes each piece of a reply as it is written.
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,8 @@ from contextvars import copy_context
 from typing import Any, Self
 
 from heartline.memory.background import start
-from heartline.records import Reply
+from heartline.records import OnText, Reply
 
-OnText = Callable[[str], None]
 STOPPING_SECONDS = 2
 
 

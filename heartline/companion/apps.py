@@ -9,8 +9,8 @@ from heartline.inputs import DEFAULT_USER, MAX_MESSAGE, Time, checked_name, chec
 from heartline.memory.resent.lookups import Lookups
 from heartline.memory.resent.placing import place
 from heartline.memory.resent.transcript import message_id
-from heartline.records import Reply, Role
-from heartline.streams import AsyncReplyStream, OnText
+from heartline.records import OnText, Reply, Role
+from heartline.streams import AsyncReplyStream
 
 
 class Apps(Core):

@@ -13,8 +13,7 @@ from heartline.memory.mind import Mind
 from heartline.memory.resent.aside import without_forgotten
 from heartline.models.chat import ChatModels
 from heartline.prompts.aside import aside_prompt
-from heartline.records import Reply
-from heartline.streams import OnText
+from heartline.records import OnText, Reply
 
 
 async def answer_aside(

@@ -22,7 +22,7 @@ from heartline.memory.relationship import Relationship
 from heartline.memory.search import strategy_for
 from heartline.memory.turns import Branch, OpenTurn
 from heartline.recall import Strategy
-from heartline.records import Role
+from heartline.records import OnText, Role
 
 ANONYMOUS = "anonymous"  # What Aegra calls everyone when its auth module does not load.
 
@@ -51,7 +51,7 @@ class Options:
     host: tuple[tuple[str, str], ...] = ()
     earlier: tuple[tuple[Role, str], ...] = ()
     sampling: Mapping[str, Any] = field(default_factory=dict)
-    on_text: Callable[[str], None] | None = None
+    on_text: OnText | None = None
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """How `Companion` runs the graph: the turn now, and its reflection in the background."""
 
 import asyncio
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -16,9 +15,7 @@ from heartline.graph.reflection import Worker
 from heartline.graph.wiring import wire
 from heartline.inputs import storable
 from heartline.memory.mind import Mind
-from heartline.records import Memory, Reply
-
-OnText = Callable[[str], None] | None
+from heartline.records import Memory, OnText, Reply
 
 
 @dataclass(frozen=True)
@@ -35,11 +32,11 @@ class Runner:
         self.worker = Worker(mind)
         self.graph = wire(mind, after_reflection=None).compile(MoodSaver(mind), name="heartline")
 
-    def run(self, request: Request, on_text: OnText = None) -> Reply:
+    def run(self, request: Request, on_text: OnText | None = None) -> Reply:
         state = self.graph.invoke(**self._arguments(request, on_text))
         return self._reply(request, state)
 
-    async def arun(self, request: Request, on_text: OnText = None) -> Reply:
+    async def arun(self, request: Request, on_text: OnText | None = None) -> Reply:
         state = await self.graph.ainvoke(**self._arguments(request, on_text))
         return await asyncio.to_thread(self._reply, request, state)
 
@@ -50,7 +47,7 @@ class Runner:
         config["configurable"]["heartline"] = Options(hosted=True, persona=persona)
         return Run(self._mind, runtime, config, after_reflection=None, default_character=character)
 
-    def _arguments(self, request: Request, on_text: OnText) -> dict[str, Any]:
+    def _arguments(self, request: Request, on_text: OnText | None) -> dict[str, Any]:
         context, options = request.context, replace(request.options, on_text=on_text)
         place = thread_id(context.character, context.user, str(options.thread))
         return {

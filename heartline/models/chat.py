@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any, cast
 
@@ -16,6 +16,7 @@ from heartline.models.endpoint_chat import EndpointModel
 from heartline.models.local_chat import LocalModel
 from heartline.models.source import GivenModel, Request, Source
 from heartline.models.thinking import json_answer
+from heartline.records import OnText
 from heartline.settings import Settings
 
 _LONGEST_PAUSE = 600
@@ -50,14 +51,14 @@ class ChatModels:
         return self._prompt_tokens or self._chat.prompt_tokens
 
     def reply(
-        self, messages: Sequence[BaseMessage], on_text: Callable[[str], None] | None = None, **sampling: Any
+        self, messages: Sequence[BaseMessage], on_text: OnText | None = None, **sampling: Any
     ) -> AIMessage:
         """Stream a reply, less its thinking. An exception from `on_text` stops it and is raised as is."""
         with self._replying():
             return cast(AIMessage, self._reply_call(messages, on_text, sampling).run())
 
     async def areply(
-        self, messages: Sequence[BaseMessage], on_text: Callable[[str], None] | None = None, **sampling: Any
+        self, messages: Sequence[BaseMessage], on_text: OnText | None = None, **sampling: Any
     ) -> AIMessage:
         with self._replying():
             return cast(AIMessage, await self._reply_call(messages, on_text, sampling).arun())
@@ -88,7 +89,7 @@ class ChatModels:
     def _reply_call(
         self,
         messages: Sequence[BaseMessage],
-        on_text: Callable[[str], None] | None,
+        on_text: OnText | None,
         sampling: Mapping[str, Any],
     ) -> Call:
         def on_piece(text: str) -> None:

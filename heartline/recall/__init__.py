@@ -2,6 +2,7 @@
 
 from heartline.recall.query import Query, parse_query
 from heartline.recall.records import Entry, Hit, Ranking
-from heartline.recall.strategies import DEFAULT_STRATEGY, Strategy
+from heartline.recall.strategies import DEFAULT_STRATEGY
+from heartline.records import Strategy
 
 __all__ = ["DEFAULT_STRATEGY", "Entry", "Hit", "Query", "Ranking", "Strategy", "parse_query"]

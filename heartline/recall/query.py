@@ -8,7 +8,8 @@ from typing import Literal
 
 from heartline import words
 from heartline.recall import cues
-from heartline.recall.records import Period, Role
+from heartline.recall.records import Period
+from heartline.records import Role
 from heartline.timewords import Span, find_times
 
 # Until this hour, someone who is still up is living the day before.

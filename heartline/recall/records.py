@@ -1,16 +1,17 @@
 """What goes into an index, and what comes out."""
 
 from collections.abc import Callable, Sequence
-from typing import Literal, NamedTuple, NotRequired
+from typing import NamedTuple, NotRequired
 
 import numpy as np
 from numpy.typing import NDArray
 from typing_extensions import TypedDict
 
+from heartline.records import Role
+
 Floats = NDArray[np.floating]
 Rows = NDArray[np.integer]
 Mask = NDArray[np.bool_]
-Role = Literal["user", "assistant"]
 # Reads the eight emotions of a text, given its vector.
 Feel = Callable[[str, Floats], Sequence[float]]
 Period = tuple[float, float]  # half-open, in epoch seconds

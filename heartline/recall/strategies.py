@@ -1,13 +1,12 @@
 """Mood-congruent ranking: the four strategies of Emotional RAG (Huang et al., 2024)."""
 
 from collections.abc import Sequence
-from typing import Literal
 
 import numpy as np
 
 from heartline.recall.records import Floats, Rows
+from heartline.records import Strategy
 
-Strategy = Literal["semantic", "C-A", "C-M", "S-C", "S-S"]
 DEFAULT_STRATEGY: Strategy = "semantic"
 
 # How many memories the first step of a sequential strategy hands to the second.
