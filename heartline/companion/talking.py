@@ -9,8 +9,8 @@ from heartline.companion.core import Core
 from heartline.companion.options import TurnOptions
 from heartline.errors import InputError
 from heartline.inputs import DEFAULT_THREAD, DEFAULT_USER, Time, checked_name
-from heartline.records import Reply, Turn
-from heartline.streams import AsyncReplyStream, OnText, ReplyStream
+from heartline.records import OnText, Reply, Turn
+from heartline.streams import AsyncReplyStream, ReplyStream
 
 if TYPE_CHECKING:
     from heartline.graph.runner import Request
@@ -33,9 +33,8 @@ class Talking(Core):
 
     def regenerate(self, **options: Unpack[TurnOptions]) -> Reply:
         """Another reply to the thread's last message. The old one stays if this fails."""
-        last = self._with(options.get("user", DEFAULT_USER)).conversation.last(
-            options.get("thread", DEFAULT_THREAD)
-        )
+        thread = checked_name(options.get("thread", DEFAULT_THREAD), "thread")
+        last = self._with(options.get("user", DEFAULT_USER)).conversation.last(thread)
         if last.message is None:
             raise InputError("She spoke last, so there is no message to answer again.")
         return self.edit(last.id, last.message, **options)

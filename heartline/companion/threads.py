@@ -16,6 +16,7 @@ class Threads(Core):
         before: str | None = None,
     ) -> list[Turn]:
         """The thread's last turns, oldest first. `before` is a turn's id, for earlier pages."""
+        before = before and checked_name(before, "turn")
         return self._with(user).conversation.history(checked_name(thread, "thread"), limit, before)
 
     def turn(self, turn_id: str, *, user: str = DEFAULT_USER) -> Turn:

@@ -124,3 +124,10 @@ def test_a_remembered_message_cannot_be_edited(her):
     her.remember([{"id": "1", "time": NOW, "role": "user", "text": "团子"}])
     with pytest.raises(InputError, match="no thread"):
         her.edit(her.recall("团子")[0].turn_id, "圆子")
+
+
+def test_a_bad_thread_or_turn_is_refused_when_going_back(her):
+    with pytest.raises(InputError, match=r"thread holds U\+D800"):
+        her.regenerate(thread="\ud800")
+    with pytest.raises(InputError, match=r"turn holds U\+D800"):
+        her.history(before="\ud800")
