@@ -13,6 +13,10 @@ class NotFoundError(InputError):
     """There is no such character, memory, fact or turn."""
 
 
+class LimitError(InputError):
+    """A file is past a stated limit, so none of it is used."""
+
+
 class ModelError(HeartlineError):
     """A chat model or embedder could not be loaded or reached, or gave no usable answer."""
 

@@ -1,8 +1,21 @@
-"""Writing a file so that a failure leaves the old one."""
+"""Reading a file within a limit, and writing one so that a failure leaves the old one."""
 
 from collections.abc import Iterable
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+from heartline.errors import InputError, LimitError
+
+MAX_DOCUMENT_MB = 32
+
+
+def read_bytes(path: Path, limit_mb: int = MAX_DOCUMENT_MB) -> bytes:
+    try:
+        if path.stat().st_size > limit_mb * 2**20:
+            raise LimitError(f"{path} is larger than the limit of {limit_mb} MB.")
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
 
 
 def write_whole(path: Path, parts: Iterable[bytes], *, private: bool = True) -> None:

@@ -11,6 +11,7 @@ from heartline.characters.character import Character, CharacterFiles, build_char
 from heartline.characters.folder import folder_contents, read_files, save_character
 from heartline.characters.info import Info
 from heartline.errors import InputError, StorageError
+from heartline.files import write_whole
 
 
 def edit_info(character: Character, texts: Mapping[str, str], home: Path) -> None:
@@ -31,7 +32,6 @@ def edit_info(character: Character, texts: Mapping[str, str], home: Path) -> Non
     try:
         if not (backup := path.with_suffix(".yaml.bak")).exists():
             shutil.copy(path, backup)
-        path.with_suffix(".part").write_bytes(data)
-        path.with_suffix(".part").replace(path)
+        write_whole(path, [data], private=False)
     except OSError as error:
         raise StorageError(f"Cannot write {path}: {error.strerror}.") from error

@@ -8,15 +8,9 @@ from itertools import count
 from pathlib import Path
 
 from heartline.characters.character import Character, CharacterFiles, build_character
-from heartline.characters.documents import (
-    MAX_DOCUMENT_MB,
-    LimitError,
-    dump_yaml,
-    parse_yaml,
-    read_bytes,
-    read_yaml,
-)
-from heartline.errors import InputError, NotFoundError, StorageError
+from heartline.characters.yaml_files import dump_yaml, parse_yaml, read_yaml
+from heartline.errors import InputError, LimitError, NotFoundError, StorageError
+from heartline.files import MAX_DOCUMENT_MB, read_bytes, write_whole
 from heartline.language import Language
 
 DEFAULT_CHARACTER = "xiaoman"
@@ -106,8 +100,7 @@ def add_book(character: Character, title: str, book: object, home: Path) -> None
     path = folder / _book_name(title)
     try:
         path.parent.mkdir(exist_ok=True)
-        path.with_suffix(".part").write_bytes(data)
-        path.with_suffix(".part").replace(path)
+        write_whole(path, [data], private=False)
     except OSError as error:
         raise StorageError(f"Cannot write {path}: {error.strerror}.") from error
 

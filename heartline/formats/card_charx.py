@@ -4,9 +4,9 @@ import zlib
 from pathlib import Path, PureWindowsPath
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
-from heartline.characters.documents import MAX_DOCUMENT_MB, LimitError
 from heartline.characters.folder import PICTURE_ENDINGS
-from heartline.errors import InputError
+from heartline.errors import InputError, LimitError
+from heartline.files import MAX_DOCUMENT_MB
 from heartline.formats.card import card_fields, read_card
 from heartline.formats.contents import Contents, Remarks
 from heartline.formats.records import parse_json

@@ -10,8 +10,8 @@ from pathlib import Path
 from pydantic_core import to_json
 
 from heartline.characters import Character, CharacterFiles
-from heartline.characters.documents import read_bytes
 from heartline.errors import InputError
+from heartline.files import read_bytes
 from heartline.formats.card import read_card, write_card
 from heartline.formats.contents import Contents, Remarks
 from heartline.formats.records import parse_json

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from heartline.characters.character import Role
-from heartline.characters.documents import read_bytes
 from heartline.errors import InputError
+from heartline.files import read_bytes
 from heartline.formats.contents import (
     Contents,
     Message,

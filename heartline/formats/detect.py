@@ -4,10 +4,11 @@ import codecs
 from pathlib import Path
 from zipfile import is_zipfile
 
-from heartline.characters.documents import read_bytes, read_yaml
 from heartline.characters.folder import id_from
 from heartline.characters.lore import parse_book
+from heartline.characters.yaml_files import read_yaml
 from heartline.errors import InputError
+from heartline.files import read_bytes
 from heartline.formats.card import is_card, read_card
 from heartline.formats.card_charx import read_charx
 from heartline.formats.card_png import SIGNATURE, read_png_card

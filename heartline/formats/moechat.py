@@ -9,10 +9,11 @@ from typing import Any
 
 from heartline.characters import CharacterFiles, read_files
 from heartline.characters.character import Role
-from heartline.characters.documents import read_bytes, validate
+from heartline.characters.documents import validate
 from heartline.characters.folder import id_from
 from heartline.emotion import MoodRecord
 from heartline.errors import InputError
+from heartline.files import read_bytes
 from heartline.formats.contents import (
     Contents,
     Fact,

@@ -8,9 +8,9 @@ from typing import Any
 from pydantic_core import to_json
 
 from heartline.characters import Character, CharacterFiles
-from heartline.characters.documents import dump_yaml
 from heartline.characters.folder import folder_contents
 from heartline.characters.macros import ORIGINAL
+from heartline.characters.yaml_files import dump_yaml
 from heartline.emotion import MoodRecord
 from heartline.formats.contents import Fact, Message, Remarks, exchanges
 from heartline.formats.moechat import FIRST_FACT, SMALL_TALK, STATES

@@ -9,8 +9,9 @@ from typing import Any
 
 from pydantic_core import from_json
 
-from heartline.characters.documents import LimitError, parse_yaml, read_bytes
-from heartline.errors import InputError
+from heartline.characters.yaml_files import parse_yaml
+from heartline.errors import InputError, LimitError
+from heartline.files import read_bytes
 from heartline.formats.contents import Remarks
 
 MAX_LOG_MB = 256

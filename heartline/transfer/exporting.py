@@ -1,6 +1,5 @@
 """Write a user's memory, or the character herself, for use elsewhere."""
 
-import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 from typing import get_args
@@ -10,6 +9,7 @@ from sqlalchemy import select
 from heartline.characters import read_files
 from heartline.characters.folder import write_folder
 from heartline.errors import InputError
+from heartline.files import write_whole
 from heartline.formats.card_png import write_png_card
 from heartline.formats.contents import Fact, Message, Remarks
 from heartline.formats.full_export import export_lines
@@ -71,13 +71,7 @@ def _live_messages(owner: Owner) -> list[Message]:
 
 
 def _write(path: Path, parts: Iterable[bytes]) -> None:
-    """Whole or not at all, and readable by its owner alone."""
     try:
-        with tempfile.TemporaryDirectory(prefix=".export-", dir=path.parent) as scratch:
-            draft = Path(scratch, "draft")
-            draft.touch(mode=0o600)
-            with draft.open("wb") as file:
-                file.writelines(parts)
-            draft.replace(path)
+        write_whole(path, parts)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from error

@@ -12,7 +12,7 @@ from heartline.characters import (
     read_files,
     save_character,
 )
-from heartline.characters.documents import dump_yaml, read_yaml
+from heartline.characters.yaml_files import dump_yaml, read_yaml
 from heartline.errors import InputError, NotFoundError
 from heartline.prompts.persona import persona
 
