@@ -14,7 +14,7 @@ from heartline.server import api
 from heartline.server.access import Door
 from heartline.server.chat.routes import router as chat
 from heartline.server.dependencies import BEARER
-from heartline.server.errors import DOCUMENTED, HANDLED, error_response
+from heartline.server.errors import DOCUMENTED, HANDLED, error_response, wrong_method
 from heartline.server.guard import Guard
 from heartline.server.keys import Keys
 from heartline.server.limits import Limits
@@ -46,6 +46,7 @@ def create_app(
     app.add_middleware(Guard, service=service)
     for kind in (*HANDLED, Exception):
         app.add_exception_handler(kind, error_response)
+    app.add_exception_handler(405, wrong_method)
 
     app.include_router(chat)
     app.include_router(api.router, dependencies=[BEARER], responses=DOCUMENTED)

@@ -8,6 +8,7 @@ from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import JSONResponse
+from starlette.routing import compile_path
 
 from heartline.errors import HeartlineError, InputError, ModelError, NotFoundError, StorageError
 from heartline.inputs import storable
@@ -79,3 +80,13 @@ async def error_response(_: Request | None, error: Exception) -> JSONResponse:
     status, body = failure(error)
     own = error.headers if isinstance(error, HTTPException) else None
     return JSONResponse(body.model_dump(), status, {**_HEADERS.get(status, {}), **(own or {})})
+
+
+async def wrong_method(request: Request, error: Exception) -> JSONResponse:
+    """Starlette's Allow names only the first of the routes that share a path."""
+    response = await error_response(request, error)
+    for path, operations in request.app.openapi()["paths"].items():
+        if compile_path(path)[0].match(request.scope["path"]):
+            methods = [*operations, *(["head"] if "get" in operations else [])]
+            response.headers["Allow"] = ", ".join(sorted(methods)).upper()
+    return response

@@ -153,3 +153,9 @@ def test_a_link_to_a_replaced_version_opens_the_live_one(her, api):
     her.chat("Dos")
     window = api.get(f"{HERS}/turns?around={first}").json()
     assert [turn["message"] for turn in window["turns"]] == ["Uno", "Dos"]
+
+
+def test_a_wrong_method_is_told_all_the_right_ones(api):
+    refused = api.put(f"{HERS}/aliases")
+    assert (refused.status_code, refused.headers["Allow"]) == (405, "DELETE, GET, HEAD, POST")
+    assert api.head(f"{HERS}/aliases").is_success
