@@ -28,7 +28,8 @@ from sqlalchemy import bindparam, select, update
 from heartline import Companion
 from heartline.emotion import MoodRecord
 from heartline.memory.owner import mine
-from heartline.memory.remembering import Said, remember
+from heartline.memory.remembering import remember
+from heartline.records import Message
 from heartline.server.app import create_app
 from heartline.server.limits import Limits, Rate
 from heartline.server.listening import address_of, listen, server_for
@@ -58,7 +59,7 @@ def fill(her, size):
     def day(number):
         start = now - timedelta(days=days - number)
         return [
-            Said(f"{number}-{n}", start + timedelta(minutes=n), ("user", "assistant")[n % 2], sentence())
+            Message(f"{number}-{n}", start + timedelta(minutes=n), ("user", "assistant")[n % 2], sentence())
             for n in range(A_DAY)
         ]
 

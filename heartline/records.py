@@ -13,6 +13,17 @@ Strategy = Literal["semantic", "C-A", "C-M", "S-C", "S-S"]
 OnText = Callable[[str], None]  # Takes each piece of a reply as it is written.
 
 
+class Message(NamedTuple):
+    """One that was said elsewhere, on its way into or out of the diary."""
+
+    id: str
+    time: datetime
+    role: Role
+    text: str
+    speaker: str = ""
+    summary: str = ""
+
+
 @dataclass(frozen=True)
 class Period:
     start: datetime

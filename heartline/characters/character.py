@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from itertools import cycle
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from pydantic import Field, field_validator
 
@@ -14,8 +14,7 @@ from heartline.characters.macros import ORIGINAL, expand, fill_names
 from heartline.emotion import EMOTIONS, Temperament
 from heartline.errors import InputError
 from heartline.language import Language, language_of
-
-Role = Literal["user", "assistant"]
+from heartline.records import Role
 
 _ROLES: tuple[Role, Role] = ("user", "assistant")
 _UNNAMED_USER = {"zh": "用户", "en": "User"}

@@ -1,12 +1,13 @@
 """The keys of info.yaml. They are MoeChat's, with a few more; any other key is kept and ignored."""
 
-from typing import Any, Literal
+from typing import Any
 
 from pydantic import ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
 from heartline.characters.documents import Document, Text, Texts
 from heartline.language import Language
+from heartline.records import Strategy
 
 MAX_NAME = 100
 
@@ -22,9 +23,7 @@ class CharacterSettings(Document):
     deep_encoding: bool = Field(default=True, alias="enableDeepEncoding")
     topic_tree: bool = Field(default=False, alias="enableTopicTree")
     heat: bool = Field(default=False, alias="enableHeat")
-    strategy: Literal["semantic", "C-A", "C-M", "S-C", "S-S"] | None = Field(
-        default=None, alias="recallStrategy"
-    )
+    strategy: Strategy | None = Field(default=None, alias="recallStrategy")
     lore_top_k: int = Field(default=3, ge=0, alias="loreBooksDepth")
     lore_floor: float = Field(default=0.5, ge=-1, le=1, alias="loreBooksThreshold")
     memory_floor: float | None = Field(default=None, ge=-1, le=1, alias="longMemoryThreshold")

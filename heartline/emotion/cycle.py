@@ -3,7 +3,7 @@
 from datetime import date
 from typing import NamedTuple
 
-_DAYS = 28
+CYCLE_DAYS = 28
 
 
 class Phase(NamedTuple):
@@ -21,6 +21,10 @@ _PHASES = (
 )
 
 
+def cycle_day(today: date, start: date) -> int:
+    return (today - start).days % CYCLE_DAYS + 1
+
+
 def phase_on(today: date, start: date) -> Phase:
-    day = (today - start).days % _DAYS + 1
+    day = cycle_day(today, start)
     return next((phase for days, phase in _PHASES if day in days), STEADY)

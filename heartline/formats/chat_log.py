@@ -8,21 +8,13 @@ from io import StringIO
 from pathlib import Path
 from typing import Any
 
-from heartline.characters.character import Role
 from heartline.errors import InputError
 from heartline.files import read_bytes
-from heartline.formats.contents import (
-    Contents,
-    Message,
-    MessageIds,
-    ReadOptions,
-    Remarks,
-    clean_text,
-    within_limit,
-)
+from heartline.formats.contents import Contents, MessageIds, ReadOptions, Remarks, clean_text, within_limit
 from heartline.formats.records import MAX_LOG_MB, skipping
 from heartline.formats.timestamps import date_order, parse_time
 from heartline.inputs import MAX_NAME
+from heartline.records import Message, Role
 
 Records = Iterable[tuple[str, dict[str, Any]]]
 

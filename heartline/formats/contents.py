@@ -8,10 +8,10 @@ from datetime import datetime, tzinfo
 from typing import Any, Literal, NamedTuple
 
 from heartline.characters import CharacterFiles
-from heartline.characters.character import Role
 from heartline.emotion import MoodRecord
 from heartline.errors import InputError
 from heartline.inputs import MAX_REMEMBERED, storable
+from heartline.records import Message, Role
 
 DateOrder = Literal["dmy", "mdy"]
 
@@ -23,15 +23,6 @@ class ReadOptions:
     zone: tzinfo  # for times that name none
     date_order: DateOrder | None = None
     encoding: str = "utf-8"  # of CSV files
-
-
-class Message(NamedTuple):
-    id: str
-    time: datetime
-    role: Role
-    text: str
-    speaker: str = ""
-    summary: str = ""
 
 
 class Fact(NamedTuple):

@@ -11,13 +11,13 @@ from pydantic import AfterValidator, AwareDatetime, Base64Bytes, BaseModel, Conf
 from pydantic_core import to_json
 
 from heartline.characters import CharacterFiles
-from heartline.characters.character import Role
 from heartline.characters.documents import validate
 from heartline.emotion import MoodRecord, Reading
 from heartline.errors import InputError
 from heartline.formats.contents import Contents, Remarks
 from heartline.formats.records import json_lines, skipping
 from heartline.inputs import MAX_FACT, MAX_NAME, MAX_REMEMBERED, in_zone, storable
+from heartline.records import Role, Source
 
 VERSION = 1
 MAX_EXPORT_MB = 1024
@@ -96,7 +96,7 @@ class SavedEvent(Record):
 class SavedFact(Record):
     id: Name
     text: Annotated[Words, Field(min_length=1, max_length=MAX_FACT)]
-    source: Literal["message", "import", "user"]
+    source: Source
     pinned: bool = False
     due: tuple[Time, Time] | None = None
     events: list[SavedEvent]

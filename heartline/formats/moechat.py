@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from heartline.characters import CharacterFiles, read_files
-from heartline.characters.character import Role
 from heartline.characters.documents import validate
 from heartline.characters.folder import id_from
 from heartline.emotion import MoodRecord
@@ -17,7 +16,6 @@ from heartline.files import read_bytes
 from heartline.formats.contents import (
     Contents,
     Fact,
-    Message,
     MessageIds,
     ReadOptions,
     Remarks,
@@ -27,6 +25,7 @@ from heartline.formats.contents import (
 from heartline.formats.records import json_lines, parse_json, skipping, yaml_items
 from heartline.formats.timestamps import parse_time
 from heartline.inputs import MAX_FACT
+from heartline.records import Message, Role
 
 SMALL_TALK = "日常闲聊"
 FIRST_FACT = "第一次相遇"

@@ -12,12 +12,13 @@ from heartline.characters.folder import folder_contents
 from heartline.characters.macros import ORIGINAL
 from heartline.characters.yaml_files import dump_yaml
 from heartline.emotion import MoodRecord
-from heartline.formats.contents import Fact, Message, Remarks, exchanges
+from heartline.emotion.cycle import CYCLE_DAYS, cycle_day
+from heartline.formats.contents import Fact, Remarks, exchanges
 from heartline.formats.moechat import FIRST_FACT, SMALL_TALK, STATES
+from heartline.records import Message
 
 # MoeChat refuses a row without a vector of its own embedder's width, and never makes one again.
 _BLANK_VECTOR = [0] * 768
-_CYCLE_DAYS = 28
 
 
 def moechat_files(
@@ -117,7 +118,7 @@ def _emotion_state(mood: MoodRecord, zone: tzinfo) -> dict[str, Any]:
         "character_state": next(word for word, state in STATES.items() if state == mood.state),
         "latent_emotions": {"frustration": mood.frustration},
         "meltdown_start_time": None if mood.state == "normal" else since.isoformat(),
-        "cycle_day": (at.date() - (mood.cycle_start or at.date())).days % _CYCLE_DAYS + 1,
-        "cycle_length": _CYCLE_DAYS,
+        "cycle_day": cycle_day(at.date(), mood.cycle_start or at.date()),
+        "cycle_length": CYCLE_DAYS,
         "last_cycle_update_timestamp": at.isoformat(),
     }

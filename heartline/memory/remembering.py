@@ -3,8 +3,7 @@
 import hashlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from datetime import datetime, tzinfo
+from datetime import tzinfo
 from typing import Any
 
 from sqlalchemy import bindparam, select
@@ -15,7 +14,7 @@ from heartline.memory.branches import head_of, set_head
 from heartline.memory.diary import message_row, placed
 from heartline.memory.owner import Change, Reader, chunks, mine, new_id
 from heartline.memory.relationship import Relationship
-from heartline.records import Role
+from heartline.records import Message
 from heartline.stores.tables import messages, turns
 
 BATCH = 512
@@ -24,17 +23,7 @@ ANSWERED_WITHIN = 3600  # Seconds in which her message counts as the reply to th
 _KNOWN = select(messages.c.id).where(mine(messages, messages.c.id.in_(bindparam("ids", expanding=True))))
 
 
-@dataclass(frozen=True, slots=True)
-class Said:
-    id: str
-    time: datetime
-    role: Role
-    text: str
-    speaker: str = ""
-    summary: str = ""
-
-
-def read_messages(raw: Iterable[Mapping[str, Any]], zone: tzinfo) -> list[Said]:
+def read_messages(raw: Iterable[Mapping[str, Any]], zone: tzinfo) -> list[Message]:
     """Checks all of them, so that a bad one stops the call before anything is stored."""
     said, seen = [], Counter[str]()
     for number, message in enumerate(raw, 1):
@@ -45,9 +34,9 @@ def read_messages(raw: Iterable[Mapping[str, Any]], zone: tzinfo) -> list[Said]:
     return said
 
 
-def unseen(reader: Reader, said: Sequence[Said]) -> list[Said]:
+def unseen(reader: Reader, said: Sequence[Message]) -> list[Message]:
     """Those whose ids are neither stored nor forgotten, each once."""
-    fresh: dict[str, Said] = {}
+    fresh: dict[str, Message] = {}
     for part in chunks(said):
         known = {row.id for row in reader.rows(_KNOWN, ids=[message.id for message in part])}
         for message in part:
@@ -58,7 +47,7 @@ def unseen(reader: Reader, said: Sequence[Said]) -> list[Said]:
 
 def remember(
     relationship: Relationship,
-    said: Sequence[Said],
+    said: Sequence[Message],
     *,
     thread: str | None = None,
     progress: Callable[[int], object] | None = None,
@@ -92,7 +81,7 @@ def remember(
     return stored
 
 
-def _read(message: Mapping[str, Any], zone: tzinfo, seen: Counter[str]) -> Said:
+def _read(message: Mapping[str, Any], zone: tzinfo, seen: Counter[str]) -> Message:
     if not isinstance(message, Mapping):
         raise InputError("It must be a dict of id, time, role and text.")
     if missing := [name for name in ("time", "role", "text") if message.get(name) is None]:
@@ -106,7 +95,7 @@ def _read(message: Mapping[str, Any], zone: tzinfo, seen: Counter[str]) -> Said:
         digest = hashlib.sha256(f"{time.timestamp()} {role} {text}".encode()).hexdigest()[:20]
         seen[digest] += 1
         id_ = f"{digest}-{seen[digest]}"
-    return Said(
+    return Message(
         checked_name(id_, "id"),
         time,
         role,
@@ -116,8 +105,8 @@ def _read(message: Mapping[str, Any], zone: tzinfo, seen: Counter[str]) -> Said:
     )
 
 
-def _exchanges(said: Sequence[Said]) -> list[list[Said]]:
-    exchanges: list[list[Said]] = []
+def _exchanges(said: Sequence[Message]) -> list[list[Message]]:
+    exchanges: list[list[Message]] = []
     for before, message in zip((None, *said), said, strict=False):
         answers = before and (before.role, message.role) == ("user", "assistant")
         if before and answers and 0 <= (message.time - before.time).total_seconds() <= ANSWERED_WITHIN:
@@ -128,7 +117,7 @@ def _exchanges(said: Sequence[Said]) -> list[list[Said]]:
 
 
 def _store(
-    change: Change, exchanges: list[list[Said]], rows: Mapping[str, dict[str, Any]], thread: str | None
+    change: Change, exchanges: list[list[Message]], rows: Mapping[str, dict[str, Any]], thread: str | None
 ) -> int:
     head = head_of(change, thread) if thread else None
     parent, depth = (head.key, head.depth + 1) if head else (None, 0)

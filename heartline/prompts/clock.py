@@ -3,13 +3,9 @@
 from dataclasses import dataclass
 from datetime import datetime, time, timedelta
 
-from heartline.language import Language
+from heartline.language import WEEKDAYS, Language
 from heartline.records import Period, Plan
 
-_WEEKDAYS = {
-    "zh": ("周一", "周二", "周三", "周四", "周五", "周六", "周日"),
-    "en": ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"),
-}
 _NEAR = {
     "zh": {-2: "前天", -1: "昨天", 0: "今天", 1: "明天", 2: "后天"},
     "en": {-1: "yesterday", 0: "today", 1: "tomorrow"},
@@ -24,7 +20,7 @@ class Clock:
 
     def day(self, at: datetime) -> str:
         at = at.astimezone(self.now.tzinfo)
-        return f"{at:%Y-%m-%d} {_WEEKDAYS[self.language][at.weekday()]}"
+        return f"{at:%Y-%m-%d} {WEEKDAYS[self.language][at.weekday()]}"
 
     def minute(self, at: datetime) -> str:
         return f"{self.day(at)} {at.astimezone(self.now.tzinfo):%H:%M}"

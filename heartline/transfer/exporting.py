@@ -11,12 +11,13 @@ from heartline.characters.folder import write_folder
 from heartline.errors import InputError
 from heartline.files import write_whole
 from heartline.formats.card_png import write_png_card
-from heartline.formats.contents import Fact, Message, Remarks
+from heartline.formats.contents import Fact, Remarks
 from heartline.formats.full_export import export_lines
 from heartline.formats.markdown import diary_lines
 from heartline.formats.moechat_writer import moechat_files
 from heartline.memory.mind import Mind
 from heartline.memory.owner import Owner, mine
+from heartline.records import Message
 from heartline.stores.tables import messages
 from heartline.transfer.report import Exported, ExportFormat
 from heartline.transfer.snapshot import snapshot

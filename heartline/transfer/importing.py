@@ -119,7 +119,7 @@ def _bring_export(
 def _bring_history(
     contents: Contents, owner: Owner, into: Relationship | None, report: Imported, progress: Progress | None
 ) -> None:
-    said = remembering.unseen(owner, [remembering.Said(*message) for message in contents.messages])
+    said = remembering.unseen(owner, contents.messages)
     facts = _unknown(owner, owner, contents.facts)
     mood = contents.mood if contents.mood and _is_news(owner, contents.mood) else None
     report.messages, report.facts, report.mood = len(said), len(facts), mood is not None
