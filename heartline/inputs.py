@@ -14,6 +14,8 @@ MAX_MESSAGE = 20_000
 MAX_REMEMBERED = 200_000
 MAX_FACT = 2_000
 MAX_NAME = 256
+MAX_ALIAS = 100
+MAX_ALIASED = 100  # Memories bound to a word at a time.
 MAX_LISTED = 1000
 
 Time = datetime | str | None

@@ -8,12 +8,9 @@ from sqlalchemy import delete, select
 
 from heartline import words
 from heartline.errors import InputError, NotFoundError
-from heartline.inputs import checked_text
+from heartline.inputs import MAX_ALIAS, MAX_ALIASED, checked_text
 from heartline.memory.owner import Owner, mine
 from heartline.stores.tables import aliases, messages
-
-MAX_WORD = 100
-MAX_MEMORIES = 100
 
 _ALL = select(aliases.c.word, aliases.c.message).where(mine(aliases)).order_by(aliases.c.message)
 
@@ -34,8 +31,8 @@ class Aliases:
 
     def bind(self, word: str, memory_ids: Sequence[str]) -> None:
         word = _folded(word)
-        if not 0 < len(memory_ids) <= MAX_MEMORIES:
-            raise InputError(f"An alias is bound to between 1 and {MAX_MEMORIES} memories at a time.")
+        if not 0 < len(memory_ids) <= MAX_ALIASED:
+            raise InputError(f"An alias is bound to between 1 and {MAX_ALIASED} memories at a time.")
         named = mine(messages, messages.c.id.in_(memory_ids), messages.c.text != "")
         with self._owner.write() as change:
             keys = {row.id: row.key for row in change.rows(select(*messages.c["id", "key"]).where(named))}
@@ -63,7 +60,7 @@ class Aliases:
 
 
 def _folded(word: str) -> str:
-    return words.fold(checked_text(word, "alias", MAX_WORD)).strip()
+    return words.fold(checked_text(word, "alias", MAX_ALIAS)).strip()
 
 
 def _whole(word: str) -> str:

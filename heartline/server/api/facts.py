@@ -7,8 +7,7 @@ from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
 from heartline.companion import Companion
-from heartline.inputs import MAX_FACT
-from heartline.memory.aliases import MAX_MEMORIES, MAX_WORD
+from heartline.inputs import MAX_ALIAS, MAX_ALIASED, MAX_FACT
 from heartline.records import Backlog, Fact, Memory, Plan
 from heartline.server.api.common import NOT_BLANK, Body, Her, Name, Offset, Page, User
 from heartline.server.dependencies import CurrentCaller
@@ -16,7 +15,7 @@ from heartline.server.errors import Refusal
 
 router = APIRouter(tags=["facts"])
 
-Word = Annotated[str, Field(max_length=MAX_WORD, pattern=NOT_BLANK)]
+Word = Annotated[str, Field(max_length=MAX_ALIAS, pattern=NOT_BLANK)]
 
 
 class Statement(Body):
@@ -29,7 +28,7 @@ class Pin(Body):
 
 class Binding(Body):
     word: Word
-    memories: list[Name] = Field(min_length=1, max_length=MAX_MEMORIES)
+    memories: list[Name] = Field(min_length=1, max_length=MAX_ALIASED)
 
 
 class Alias(BaseModel):
