@@ -47,6 +47,10 @@ class Recollection:
         self._tree_due_at = SMALLEST_DIARY
         self.nbytes = 0
 
+    def catch_up(self) -> None:
+        with self._lock:
+            self._current()
+
     def by_words(self, query: Query) -> Ranking:
         with self._lock:
             return self._current().by_words(self._as_set(query))

@@ -48,6 +48,13 @@ class Relationship:
     def nbytes(self) -> int:
         return FIXED_BYTES + self.recollection.nbytes + self.facts.nbytes
 
+    def catch_up(self) -> None:
+        """Bring the caches level with the database now, and not at their next use."""
+        self.moods.records()
+        self.facts.ledger()
+        if self.vectors.space and self.owner.character.settings.recall_memory:
+            self.recollection.catch_up()
+
     def active(self, turn: OpenTurn) -> ActiveTurn:
         for stale in list(self._active)[:-MAX_ACTIVE]:
             self._active.pop(stale, None)

@@ -11,6 +11,8 @@ LORE_SHARE = 0.2  # Of the prompt's tokens.
 
 def extract_time(state: State, run: Run) -> Json:
     spans = run.active(state["turn"]).query.spans
+    # The embedder is at work in another thread, so this time is free.
+    run.relationship.catch_up()
     return {
         "spans": [{"text": s.text, "start": s.start.isoformat(), "end": s.end.isoformat()} for s in spans]
     }
