@@ -116,11 +116,11 @@ class LocalModel(Source):
             try:
                 file = find_gguf(TINY_MODEL, cache)
             except DownloadError:
-                raise ModelError(f"{error} Set HEARTLINE_BASE_URL to use a provider instead.") from error
+                raise ModelError(f"{error} For a provider, run 'heartline connect URL MODEL'.") from error
             self._use(TINY_MODEL)
             logger.warning(
                 "%s Using SmolLM2-135M for now, which has weak English, no Chinese and notes no facts; "
-                "for a better model set HEARTLINE_MODEL to a GGUF file, or HEARTLINE_BASE_URL to a provider.",
+                "for a better one run 'heartline connect URL MODEL', or set HEARTLINE_MODEL to a GGUF file.",
                 error,
             )
             return file

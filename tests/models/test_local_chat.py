@@ -45,7 +45,7 @@ def test_a_hub_name_picks_a_file_and_then_works_offline(tmp_path, monkeypatch, n
         ("models/gone.gguf", "no model file"),
         ("bad.gguf", "not a GGUF chat model"),
         ("a/b", "Cannot download a/b"),
-        (None, "Cannot download Qwen.*HEARTLINE_BASE_URL"),
+        (None, "Cannot download Qwen.*heartline connect"),
     ],
 )
 def test_what_stops_a_model_is_named(tmp_path, monkeypatch, capfd, name, cause):
@@ -77,7 +77,8 @@ def test_the_tiny_model_stands_in_only_until_the_default_can_be_had(
     with mock_hub(monkeypatch, {repo: tmp_path}), closing(ChatModels(settings)) as models:
         models.load()
         assert models.can_reflect and DEFAULT_MODEL in models.describe()["model"]
-    assert ["SmolLM2" in r.getMessage() for r in caplog.records if r.name == "heartline"] == [True]
+    (notice,) = [record.getMessage() for record in caplog.records if record.name == "heartline"]
+    assert "SmolLM2" in notice and "heartline connect" in notice
 
 
 @pytest.mark.real_models
