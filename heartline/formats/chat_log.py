@@ -1,17 +1,13 @@
 """Chat logs: SillyTavern's JSONL, and plain JSONL, JSON or CSV of time, role and text."""
 
-import csv
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from io import StringIO
-from pathlib import Path
+from collections.abc import Iterable
 from typing import Any
 
 from heartline.errors import InputError
-from heartline.files import read_bytes
 from heartline.formats.contents import Contents, MessageIds, ReadOptions, Remarks, clean_text, within_limit
-from heartline.formats.records import MAX_LOG_MB, skipping
+from heartline.formats.records import skipping
 from heartline.formats.timestamps import date_order, parse_time
 from heartline.inputs import MAX_NAME
 from heartline.records import Message, Role
@@ -29,11 +25,12 @@ _ROLES: dict[str, Role] = {
     **dict.fromkeys(("assistant", "ai", "bot", "char", "character", "model", "助手", "角色"), "assistant"),
 }
 _NOT_SPOKEN = ("system", "tool", "developer", "系统")
-_HEADER_WITHIN = 30
 
 
 def is_log_record(record: object) -> bool:
-    return isinstance(record, dict) and ("mes" in record or _is_header(record) or "role" in _named(record))
+    return isinstance(record, dict) and (
+        "mes" in record or _is_header(record) or "role" in named_columns(record)
+    )
 
 
 def read_log(records: Records, options: ReadOptions, remarks: Remarks) -> Contents:
@@ -45,7 +42,7 @@ def read_log(records: Records, options: ReadOptions, remarks: Remarks) -> Conten
             tavern = True
             rows.append((where, _from_tavern(record)))
         else:
-            rows.append((where, _named(record)))
+            rows.append((where, named_columns(record)))
     order = options.date_order or date_order((where, row.get("time")) for where, row in rows)
 
     ids, messages = MessageIds(), []
@@ -71,64 +68,13 @@ def read_log(records: Records, options: ReadOptions, remarks: Remarks) -> Conten
     return Contents("SillyTavern chat", remarks, name=name, messages=messages)
 
 
-def csv_records(path: Path, options: ReadOptions, remarks: Remarks) -> Iterator[tuple[str, dict[str, Any]]]:
-    try:
-        text = read_bytes(path, MAX_LOG_MB).decode(options.encoding, errors="surrogateescape")
-    except (LookupError, UnicodeError) as error:
-        raise InputError(f"Cannot read {path} as {options.encoding}: {error}.") from error
-    lines = StringIO(text.removeprefix("\ufeff"), newline=None).readlines()
-    start, delimiter, header = _find_header(lines, path)
-    while start < len(lines):
-        where = f"{path}, line {start + 1}"
-        reader = csv.reader(
-            map(lines.__getitem__, range(start, len(lines))),
-            delimiter=delimiter,
-            skipinitialspace=True,
-            strict=True,
-        )
-        try:
-            cells = next(reader)
-        except csv.Error as error:
-            # Go on from the next line, so that one stray quote does not swallow the rows after it.
-            remarks.skip(f"{where}: broken CSV: {error}.")
-            start += 1
-            continue
-        start += reader.line_num
-        if not _is_unicode("".join(cells)):
-            remarks.skip(f"{where}: this is not UTF-8. Save it as CSV UTF-8, or pass --encoding.")
-        elif any(cell.strip() for cell in cells[len(header) :]):
-            remarks.skip(f"{where}: more cells than columns. Put quotes round text that holds {delimiter!r}.")
-        elif any(cell.strip() for cell in cells) and cells != header:
-            yield where, dict(zip(header, cells, strict=False))
-
-
-def _find_header(lines: list[str], path: Path) -> tuple[int, str, list[str]]:
-    """The row that names the three columns also shows what separates them."""
-    for number, line in enumerate(lines[:_HEADER_WITHIN], 1):
-        for delimiter in ",;\t|":
-            cells = next(csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True), [])
-            if {"time", "role", "text"} <= _named(dict.fromkeys(cells, "")).keys():
-                return number, delimiter, cells
-    if not _is_unicode("".join(lines[:_HEADER_WITHIN])):
-        raise InputError(f"{path} is not UTF-8 text. Save it as CSV UTF-8, or pass --encoding.")
-    raise InputError(f"{path} is not a chat log: no row names the columns time, role and text.")
-
-
-def _is_unicode(text: str) -> bool:
-    try:
-        text.encode()
-    except UnicodeEncodeError:
-        return False
-    return True
-
-
 def _is_header(record: dict[str, Any]) -> bool:
     return (
         "mes" not in record and ("chat_metadata" in record or "user_name" in record) and "role" not in record
     )
 
 
-def _named(record: dict[str, Any]) -> dict[str, Any]:
+def named_columns(record: dict[str, Any]) -> dict[str, Any]:
     given = {key.strip().lower(): value for key, value in record.items()}
     row = {
         column: given[name] for column, names in _COLUMNS.items() for name in reversed(names) if name in given

@@ -12,7 +12,8 @@ from heartline.files import read_bytes
 from heartline.formats.card import is_card, read_card
 from heartline.formats.card_charx import read_charx
 from heartline.formats.card_png import SIGNATURE, read_png_card
-from heartline.formats.chat_log import csv_records, is_log_record, read_log
+from heartline.formats.chat_csv import csv_records
+from heartline.formats.chat_log import is_log_record, read_log
 from heartline.formats.contents import Contents, ReadOptions, Remarks
 from heartline.formats.full_export import FullExport, is_full_export, read_full_export
 from heartline.formats.lorebook import is_lorebook, read_lorebook
