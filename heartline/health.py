@@ -87,7 +87,6 @@ def _reflection(mind: Mind) -> Check:
 
 
 def _vectors(mind: Mind, character: str, user: str) -> Check:
-    mind.vectors.if_up(["."])
-    missing = missing_vectors(mind.relationship(character, user).owner, mind.vectors.space)
+    missing = missing_vectors(mind.relationship(character, user).owner, mind.vectors.find_space())
     problem = "Until they are made, those memories are found by words and dates only." if missing else None
     return Check("vectors", "warning" if missing else "ok", f"{missing:,} missing", problem)

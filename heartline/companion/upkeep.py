@@ -43,9 +43,7 @@ class Upkeep(Core):
     def missing_vectors(self, *, user: str = DEFAULT_USER) -> int:
         """How many messages and facts the present embedder has still to see. `flush` then embeds them."""
         relationship = self._with(user)
-        if self._mind.vectors.space is None:
-            self._mind.vectors.if_up(["."])
-        if missing := missing_vectors(relationship.owner, self._mind.vectors.space):
+        if missing := missing_vectors(relationship.owner, self._mind.vectors.find_space()):
             relationship.want_vectors()
         return missing
 

@@ -11,7 +11,7 @@ from heartline.memory.diary import Diary
 from heartline.memory.moods import Moods
 from heartline.memory.owner import AnyRow, Owner, mine
 from heartline.records import Thread, Turn
-from heartline.stores.tables import messages, threads, turns
+from heartline.stores.tables import ITS_TURN, messages, threads, turns
 
 _IN_THREAD = and_(
     turns.c.thread == bindparam("thread"),
@@ -20,7 +20,7 @@ _IN_THREAD = and_(
 )
 _LINES = (
     select(turns.c.depth, *messages.c["key", "role", "text"])
-    .join(messages, and_(messages.c.owner == turns.c.owner, messages.c.turn == turns.c.key))
+    .join(messages, ITS_TURN)
     .where(mine(turns, _IN_THREAD, turns.c.live, messages.c.text != ""))
     .order_by(turns.c.depth, messages.c.key)
 )

@@ -14,7 +14,7 @@ from heartline.memory.owner import AnyRow, Change, Owner, Reader, chunks, mine
 from heartline.memory.vectors import pack
 from heartline.recall.query import lived_spans
 from heartline.records import DeepEncoding, Exchange, Memory, Period, Role
-from heartline.stores.tables import messages, turns
+from heartline.stores.tables import ITS_TURN, messages, turns
 
 MEMORIES = (
     select(
@@ -22,7 +22,7 @@ MEMORIES = (
         turns.c.id.label("turn_id"),
         turns.c.thread,
     )
-    .join(turns, and_(turns.c.owner == messages.c.owner, turns.c.key == messages.c.turn))
+    .join(turns, ITS_TURN)
     .where(mine(messages))
 )
 _BY_KEY = MEMORIES.where(messages.c.key.in_(bindparam("keys", expanding=True)))

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import and_, bindparam, select
+from sqlalchemy import bindparam, select
 
 from heartline.memory.owner import AnyRow, Reader, chunks, mine
-from heartline.stores.tables import messages, turns
+from heartline.stores.tables import ITS_TURN, messages, turns
 
 LATEST = 50
 
@@ -17,7 +17,7 @@ _SINCE = _HOSTED.where(turns.c.key > bindparam("key")).order_by(turns.c.key)
 _DEEPEST = _HOSTED.order_by(turns.c.depth.desc()).limit(LATEST)
 _WITHDRAWN = [
     select(table.c.id)
-    .join_from(messages, turns, and_(turns.c.owner == messages.c.owner, turns.c.key == messages.c.turn))
+    .join_from(messages, turns, ITS_TURN)
     .where(mine(table, table.c.id.in_(bindparam("ids", expanding=True)), ~messages.c.live))
     for table in (turns, messages)
 ]

@@ -48,9 +48,7 @@ def subject_of(relationship: Relationship, turn_id: str) -> Subject | None:
     for row in owner.rows(found):
         before = relationship.conversation.lines(row.thread, row.depth - 1, row.depth) if row.thread else ()
         hers = next((line.text for line in before if line.role == "assistant"), "")
-        if row.space and relationship.vectors.space is None:
-            relationship.vectors.if_up(["."])
-        vector = unpack(row.vector) if row.space and row.space == relationship.vectors.space else None
+        vector = unpack(row.vector) if row.space and row.space == relationship.vectors.find_space() else None
         reading = Reading(**row.reading) if row.reading else None
         return Subject(
             row.owner, row.key, row.message, row.text, row.summary, owner.time(row.at), hers, reading, vector

@@ -58,6 +58,12 @@ class Vectors:
             self._fail(f"The embedder gave no answer in {self.deadline:g} s.")
             return [None] * len(texts)
 
+    def find_space(self) -> str | None:
+        """`space`, for which the embedder is asked if it has not answered yet."""
+        if self.space is None:
+            self.if_up(["."])
+        return self.space
+
     @property
     def resting(self) -> bool:
         return self._failed_at is not None and time.monotonic() - self._failed_at < REST_SECONDS

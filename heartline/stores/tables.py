@@ -18,6 +18,7 @@ from sqlalchemy import (
     MetaData,
     Table,
     Text,
+    and_,
     func,
     literal_column,
     text,
@@ -109,6 +110,8 @@ messages = _owned(
     Index("heartline_messages_by_time", "owner", "live", "said_at"),
     Index("heartline_messages_unsearched", "owner", sqlite_where=UNSEARCHED, postgresql_where=UNSEARCHED),
 )
+ITS_TURN = and_(turns.c.owner == messages.c.owner, turns.c.key == messages.c.turn)
+
 # Finds a message from a chat app's copy of it. With bound numbers, no query would use the index.
 OPENING = func.substr(messages.c.text, literal_column("1"), literal_column(str(OPENING_LENGTH)))
 Index("heartline_messages_by_opening", messages.c.owner, OPENING, messages.c.key)
