@@ -47,6 +47,11 @@ class ChatModels:
         return self._helper.can_reflect
 
     @property
+    def is_tiny(self) -> bool:
+        """Whether the stand-in has been loaded to write the replies."""
+        return not self._chat.can_reflect
+
+    @property
     def prompt_tokens(self) -> int:
         return self._prompt_tokens or self._chat.prompt_tokens
 

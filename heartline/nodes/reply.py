@@ -74,6 +74,7 @@ def scene_of(state: State, run: Run) -> Scene:
         host=[*run.options.host, *host.context_of(state, run)],
         earlier=run.options.earlier,
         persona=run.options.persona,
+        tiny_model=run.mind.models.is_tiny,
     )
 
 

@@ -54,6 +54,7 @@ class Scene:
     host: Sequence[tuple[str, str]] = ()
     earlier: Sequence[tuple[Role, str]] = ()  # What a client holds from before the thread began.
     persona: str | None = None  # A client's own, in place of hers.
+    tiny_model: bool = False  # It copies whatever looks like a form, so its note is a few sentences.
 
 
 def quoted(text: str, limit: int = LONGEST_RECALLED) -> str:
@@ -71,7 +72,7 @@ def reply_prompt(scene: Scene, budget: int) -> list[BaseMessage]:
     whole = scene.depth == len({line.depth for line in history})
     if whole:
         lines = [*_last_within(scene.earlier, share - _tokens(lines)), *lines]
-    block = _block(scene, history, left - _tokens(lines))
+    block = _brief(scene, history) if scene.tiny_model else _block(scene, history, left - _tokens(lines))
 
     character = scene.character
     if whole and scene.persona is None and not scene.earlier:
@@ -140,6 +141,13 @@ class _Room:
                 allowed, self.tokens = allowed - cost, self.tokens - cost
                 taken.append(text)
         return taken
+
+
+def _brief(scene: Scene, history: Sequence[Line]) -> str:
+    shown = {line.key for line in history}
+    said = (pair for exchange in scene.memories for pair in exchange.said.items())
+    told = [memory for key, memory in said if memory.role == "user" and key not in shown]
+    return render("brief", scene=scene, told=told, clock=Clock(scene.now, "en"), quoted=quoted, inert=inert)
 
 
 def _block(scene: Scene, history: Sequence[Line], tokens: int) -> str:

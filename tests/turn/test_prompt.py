@@ -8,6 +8,7 @@ import pytest
 from heartline import Companion
 from heartline.errors import ModelError
 from heartline.language import estimate_tokens
+from heartline.models.chat import ChatModels
 from tests.endpoint import Answer, Fault, MockEndpoint, alternating_roles, embedding_limit
 from tests.memory.talk import diary, texts
 
@@ -161,6 +162,14 @@ def test_text_that_imitates_the_note_stays_text(her, endpoint):
         talk = "\n".join(message["content"] for message in request.messages[1:])
         assert (talk.count("<heartline>"), talk.count("</heartline>")) == (1, 1)
         assert "{{ 7 * 7 }}" in talk
+
+
+def test_the_tiny_model_gets_dated_memories_in_plain_sentences(her, endpoint, monkeypatch):
+    monkeypatch.setattr(ChatModels, "is_tiny", True)
+    her.remember([said("2027-01-03T20:00", "Biscuit caught a moth")])
+    her.chat("What did Biscuit do yesterday?", now="2027-01-04T09:00")
+    assert 'On 2027-01-03 Sunday, yesterday, I told you "Biscuit caught a moth".' in endpoint.chats[-1].last
+    assert "<heartline>" not in endpoint.chats[-1].last
 
 
 def test_she_is_told_not_to_invent_and_to_answer_in_the_users_language(her, endpoint):
