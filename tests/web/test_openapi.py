@@ -39,14 +39,12 @@ def test_the_api_does_as_its_description_says(home, mode):
 
 
 def check(operation, mode, known, model_url):
+    # Real names, or nearly every request would end at a 404. Nor can a name in a path be made invalid.
+    names = {parameter.name: known[parameter.name] for parameter in operation.path_parameters}
+
     @settings(max_examples=EXAMPLES, suppress_health_check=list(HealthCheck), phases=[Phase.generate])
-    @given(operation.as_strategy(generation_mode=mode))
+    @given(operation.as_strategy(generation_mode=mode, path_parameters=names))
     def conforms(case):
-        # Real names, or nearly every request would end at a 404.
-        case.path_parameters = {
-            name: known[name] if mode.is_positive or name == "character" else value
-            for name, value in (case.path_parameters or {}).items()
-        }
         if model_url and case.method != "GET":
             # Only ever the mock: a made-up address would be called, and a made-up local model fetched.
             case.body = case.body | {"base_url": model_url, "model": "mock"}
