@@ -18,7 +18,7 @@ from heartline.stores.tables import messages
 from tests.endpoint import MockEndpoint
 from tests.fakes import FakeChat
 
-ROUNDS = 60
+ROUNDS = 200
 
 
 def race(corpus, ahead, settings, scratch):
@@ -79,7 +79,7 @@ def _turns(corpus, settings, stack, ahead):
             plain = timed(turn, corpus.questions(ROUNDS), after=her.flush)
     return {
         "turn up to the model call: Heartline": ours,
-        "turn up to the model call: Heartline, with the last turn's reflection running": hurried,
+        "turn up to the model call: Heartline, with no pause after the last reply": hurried,
         "turn up to the model call: the same graph on the plain stack": plain,
         "**turn: times faster**": plain / ours,
         "the plain stack's retrieval alone, with the real embedder": timed(

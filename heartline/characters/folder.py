@@ -4,6 +4,7 @@ import logging
 import re
 import tempfile
 from contextlib import suppress
+from functools import lru_cache
 from itertools import count
 from pathlib import Path
 
@@ -119,15 +120,22 @@ def set_aside(name: str, home: Path) -> Path | None:
         raise StorageError(f"Cannot move {folder}: {error.strerror}.") from error
 
 
-def character_stamp(character: Character) -> object:
-    """Changes when any of her files does."""
-    folder = character.folder
+def character_stamp(character: Character, home: Path | None = None) -> object:
+    """Changes when any of her files does, or when a folder in `home` comes to stand in for hers."""
     stamp = []
-    for path in (folder / "info.yaml", folder / "past.yaml", *_book_paths(folder)):
+    for path in _watched(character, home):
         with suppress(OSError):
             status = path.stat()
-            stamp.append((path.name, status.st_mtime_ns, status.st_size))
-    return tuple(stamp)
+            stamp.append((path, status.st_mtime_ns, status.st_size))
+    return stamp
+
+
+@lru_cache(maxsize=256)
+def _watched(character: Character, home: Path | None) -> list[Path]:
+    """Listed once, since every call checks them. A new book changes the time of its folder."""
+    folder = character.folder
+    own = [_roots(home)[0] / character.id / "info.yaml"] if home else []
+    return [*own, folder / "info.yaml", folder / "past.yaml", folder / "lore", *_book_paths(folder)]
 
 
 def folder_contents(files: CharacterFiles) -> dict[str, bytes]:

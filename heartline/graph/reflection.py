@@ -1,6 +1,7 @@
 """Reflection as a small graph of its own, and the worker that runs it on the turns in the queue."""
 
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
@@ -21,6 +22,7 @@ from heartline.memory.origins import origin_of
 from heartline.nodes import reflect
 
 CLOSING_SECONDS = 30
+LULL_SECONDS, LONGEST_HOLD_SECONDS = 0.1, 2
 
 
 def add_reflection(graph: StateGraph[State, Context, Any, Any], bind: Binder, *, after: str) -> None:
@@ -67,7 +69,15 @@ class Worker:
         self._lock = threading.Lock()
         self._first_pass = True
         self._background = Background("reflection", self._drain_due, interval=30)
-        self.wake = self._background.wake
+        self._lull_at = 0.0
+
+    def hold(self) -> None:
+        """Reflection would share the interpreter with a turn that is starting, so it waits for a lull."""
+        self._lull_at = time.monotonic() + LULL_SECONDS
+
+    def wake(self) -> None:
+        self.hold()  # The next message may already be on its way.
+        self._background.wake()
 
     def drain(self, *, retry_now: bool, progress: Callable[[], object] | None = None) -> None:
         """One attempt at each job that is due, and with `retry_now` at each that has failed."""
@@ -93,6 +103,9 @@ class Worker:
             self._background.stop(timeout=1)
 
     def _drain_due(self) -> None:
+        latest = time.monotonic() + LONGEST_HOLD_SECONDS
+        while (wait := min(self._lull_at, latest) - time.monotonic()) > 0 and not self._background.stopped:
+            time.sleep(wait)
         # A restart often follows a mended setting, so it does not wait out the old failures.
         retry_now, self._first_pass = self._first_pass, False
         self.drain(retry_now=retry_now)

@@ -48,6 +48,7 @@ class Runner:
         return Run(self._mind, runtime, config, after_reflection=None, default_character=character)
 
     def _arguments(self, request: Request, on_text: OnText | None) -> dict[str, Any]:
+        self.worker.hold()
         context, options = request.context, replace(request.options, on_text=on_text)
         place = thread_id(context.character, context.user, str(options.thread))
         return {

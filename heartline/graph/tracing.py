@@ -23,7 +23,7 @@ def as_document(memory: Memory) -> Document:
 
 
 def listed(step: Step) -> Step:
-    """A route or the fusion as a retriever run. A route's ranking also gets the start of its best texts."""
+    """A route or the fusion as a retriever run. Its output also gets the texts, for people to read."""
 
     @wraps(step)
     def listing(state: State, run: Run) -> Json:
@@ -37,12 +37,14 @@ def listed(step: Step) -> Step:
                 why = {key: {name: rank} for rank, key in enumerate(found["keys"][:LISTED], 1)}
             else:
                 why = {hit["key"]: hit["routes"] for hit in found}
-            memories = run.relationship.diary.memories(why).values()
+            memories = run.relationship.diary.memories(why)
         except BaseException as error:
             retrieval.on_retriever_error(error)
             raise
-        retrieval.on_retriever_end([as_document(memory) for memory in memories])
-        return {name: {"best": [*map(_preview, memories)], **found} if isinstance(found, dict) else found}
+        retrieval.on_retriever_end([as_document(memory) for memory in memories.values()])
+        if isinstance(found, dict):
+            return {name: {"best": [*map(_preview, memories.values())], **found}}
+        return {name: [_readable(key, memory) for key, memory in memories.items()]}
 
     return listing
 
@@ -78,6 +80,11 @@ def _graph_run(run: Run) -> RunTree | None:
             node = tracer.run_map.get(str(getattr(callbacks, "parent_run_id", None)))
             return tracer.run_map.get(str(node.parent_run_id)) if node else None
     return None
+
+
+def _readable(key: int, memory: Memory) -> Json:
+    said = {"id": memory.id, "text": memory.text, "said_at": memory.said_at.isoformat()}
+    return {"key": key, **said, "routes": memory.why}
 
 
 def _preview(memory: Memory) -> str:

@@ -13,7 +13,6 @@ import numpy as np
 from heartline.characters import (
     DEFAULT_CHARACTER,
     Character,
-    character_folder,
     character_stamp,
     load_character,
 )
@@ -90,10 +89,10 @@ class Mind:
     def world(self, name: str) -> World:
         """Read again when her files have changed."""
         stamp, world = self._worlds.get(name, (None, None))
-        folder = self._folders.get(name) or character_folder(name, self.settings.home)
-        if world is None or stamp != (folder, character_stamp(world.character)):
-            world = World(load_character(self._folders.get(name, name), self.settings.home), self.vectors)
-            self._worlds[name] = ((folder, character_stamp(world.character)), world)
+        folder, home = self._folders.get(name), self.settings.home
+        if world is None or stamp != (folder, character_stamp(world.character, home)):
+            world = World(load_character(folder or name, home), self.vectors)
+            self._worlds[name] = ((folder, character_stamp(world.character, home)), world)
         return world
 
     def opened_world(self, name: str) -> World:
@@ -129,6 +128,7 @@ class Mind:
         self.read(hello, vector)
         self.world(character).lore([hello], vector, "", 0)
         self.world(character).past(hello, vector)
+        self.world(character).background(vector)
         self.models.load()
 
     def read(self, text: str, vector: np.ndarray | None) -> Reading:

@@ -50,19 +50,7 @@ def fuse(state: State, run: Run) -> Json:
     rankings = {"time": state["by_time"], "bm25": state["by_words"], "vector": state["by_meaning"]}
     hits = run.relationship.recollection.fuse(run.active(state["turn"]).query, rankings, RECALLED)
     run.relationship.recollection.warm(hits)
-    memories = run.relationship.diary.memories({hit.key: hit.routes for hit in hits})
-    return {
-        "recalled": [
-            {
-                "key": key,
-                "id": one.id,
-                "text": one.text,
-                "said_at": one.said_at.isoformat(),
-                "routes": one.why,
-            }
-            for key, one in memories.items()
-        ]
-    }
+    return {"recalled": [{"key": hit.key, "routes": hit.routes} for hit in hits]}
 
 
 def retrieve_facts(state: State, run: Run) -> Json:

@@ -136,7 +136,9 @@ class Search:
         }
         if self.query.floor is not None and "evidence" in rankings.get("vector", ()):
             hits = {row: hit for row, hit in hits.items() if hit.routes.keys() & {"vector", "alias"}}
-        ordered = sorted(hits, key=lambda row: self._precedence(row, hits[row]))
+        ordered = list(hits)
+        if first or self.query.periods or routes.get("time"):
+            ordered.sort(key=lambda row: self._precedence(row, hits[row]))
         # Over a period, the same words in another sitting are another event.
         sittings = self._timeline.sittings(np.array(ordered, np.intp)).tolist()
         groups = sittings if self.query.periods else [0] * len(ordered)
