@@ -21,6 +21,7 @@ from heartline.memory.mind import Mind
 from heartline.memory.relationship import Relationship
 from heartline.memory.search import strategy_for
 from heartline.memory.turns import Branch, OpenTurn
+from heartline.memory.vectors import Coming
 from heartline.recall import Strategy
 from heartline.records import OnText, Role
 
@@ -47,6 +48,7 @@ class Options:
     thread: str | None = None
     branch: Branch | None = None
     restore_on_failure: bool = False
+    embedding: Coming | None = None  # The message's vector, begun before the graph started.
     persona: str | None = None
     host: tuple[tuple[str, str], ...] = ()
     earlier: tuple[tuple[Role, str], ...] = ()

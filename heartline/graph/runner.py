@@ -49,7 +49,9 @@ class Runner:
 
     def _arguments(self, request: Request, on_text: OnText | None) -> dict[str, Any]:
         self.worker.hold()
-        context, options = request.context, replace(request.options, on_text=on_text)
+        vectors = self._mind.vectors
+        embedding = vectors.soon([request.text]) if vectors.space else None
+        context, options = request.context, replace(request.options, on_text=on_text, embedding=embedding)
         place = thread_id(context.character, context.user, str(options.thread))
         return {
             "input": {"messages": [HumanMessage(request.text, id=request.message_id)]},

@@ -1,6 +1,7 @@
 """A turn under way: what its steps share, and what must stay out of any checkpoint."""
 
 from collections.abc import Sequence
+from functools import partial
 from threading import RLock
 from typing import Any
 
@@ -10,7 +11,7 @@ from heartline.language import Language, language_of
 from heartline.memory.conversation import Conversation
 from heartline.memory.owner import AnyRow, Owner
 from heartline.memory.turns import OpenTurn, moment_of
-from heartline.memory.vectors import Vectors
+from heartline.memory.vectors import Coming, Vectors
 from heartline.recall import Query, parse_query
 
 FOLLOWS_WITHIN = 1800  # Seconds in which a message may lean on the one before.
@@ -24,8 +25,8 @@ class ActiveTurn:
         self.text = turn["text"]
         self.now = moment_of(turn, owner)
         self._owner = owner
-        self._vectors = vectors
         self._conversation = conversation
+        self.embed: Coming = partial(vectors.in_time, [self.text])
         self._made: dict[str, Any] = {}
         self._embedding, self._reading = RLock(), RLock()
 
@@ -33,7 +34,7 @@ class ActiveTurn:
     def vector(self) -> np.ndarray | None:
         with self._embedding:
             if "vector" not in self._made:
-                (self._made["vector"],) = self._vectors.in_time([self.text])
+                (self._made["vector"],) = self.embed()
         vector: np.ndarray | None = self._made["vector"]
         return vector
 

@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -11,6 +11,8 @@ from heartline.memory.background import start
 from heartline.models.embedder import Embedder
 
 REST_SECONDS = 15  # How long turns leave an embedder alone after it failed.
+
+Coming = Callable[[], Sequence[np.ndarray | None]]
 
 log = logging.getLogger("heartline")
 
@@ -50,13 +52,20 @@ class Vectors:
 
     def in_time(self, texts: Sequence[str]) -> Sequence[np.ndarray | None]:
         """For a turn. A local embedder has no deadline: it does not hang, and may be downloading."""
-        if self.embedder.local or self.resting:
-            return self.if_up(texts)
-        try:
-            return start(lambda: self.if_up(texts)).result(self.deadline)
-        except TimeoutError:
-            self._fail(f"The embedder gave no answer in {self.deadline:g} s.")
-            return [None] * len(texts)
+        return self.if_up(texts) if self.embedder.local or self.resting else self.soon(texts)()
+
+    def soon(self, texts: Sequence[str]) -> Coming:
+        """Begin now, in another thread. Calling the result waits as `in_time` does."""
+        answer = start(lambda: self.if_up(texts))
+
+        def wait() -> Sequence[np.ndarray | None]:
+            try:
+                return answer.result(None if self.embedder.local else self.deadline)
+            except TimeoutError:
+                self._fail(f"The embedder gave no answer in {self.deadline:g} s.")
+                return [None] * len(texts)
+
+        return wait
 
     def find_space(self) -> str | None:
         """`space`, for which the embedder is asked if it has not answered yet."""

@@ -37,7 +37,8 @@ def open_turn(state: State, run: Run) -> Json:
     )
     if fork.again:
         turn["again"] = True
-    relationship.active(turn)
+    active = relationship.active(turn)
+    active.embed = run.options.embedding or active.embed
     label_trace(run, turn["id"])
     return {"turn": turn, "message_id": message_id}
 
