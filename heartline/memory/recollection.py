@@ -24,7 +24,7 @@ from heartline.stores.index import DiaryIndex, Excerpt
 from heartline.stores.tables import messages
 
 # Rows are indexed a batch at a time, so that a large diary is never in memory twice.
-BATCH = 10_000
+BATCH = 5000
 
 # JSON comes as text: most of it is null, and SQLAlchemy would make a call for each.
 _CHANGED = select(
@@ -116,9 +116,14 @@ class Recollection:
             self._on_load()
         if self._seen < version.seq:
             with _without_gc(), self._owner.database.read() as connection:
-                for rows in connection.execute(_CHANGED, {"me": version.id, "seen": self._seen}).partitions(
-                    BATCH
-                ):
+                if not self._seen:
+                    # PostgreSQL sends a whole diary at once, unless a cursor in a transaction reads it.
+                    connection.exec_driver_sql("BEGIN")
+                changed = connection.execute(
+                    _CHANGED if self._seen else _CHANGED.execution_options(yield_per=BATCH),
+                    {"me": version.id, "seen": self._seen},
+                )
+                for rows in changed.partitions(BATCH):
                     self._index.drop([row[0] for row in rows if not row[-1]])
                     self._index.put([_entry(row, space) for row in rows if row[-1]])
             self._seen, self.nbytes = version.seq, self._index.nbytes

@@ -48,6 +48,8 @@ def _copy(source: Database, target: Database) -> Copied:
                     writing.execute(table.insert(), [{**row, **freed} for row in batch])
                     spoken += sum(bool(row["text"]) for row in batch) if table is messages else 0
         reading.rollback()
+        # Until it has seen the new rows, the planner would scan a whole diary on each turn.
+        writing.exec_driver_sql(f"ANALYZE {', '.join(table.name for table in OWNED)}")
     return Copied(len(fresh), spoken, len(everyone) - len(fresh))
 
 
