@@ -144,7 +144,12 @@ def _serve(file: Path, key: str, context: int) -> Any:
     params.n_ctx = 2 * context
     params.n_batch = params.n_ubatch = 128  # Work can only be stopped between batches.
     params.cache_ram_mib = 0
+    params.endpoint_metrics = True
     try:
-        return xllamacpp.Server(params)
+        server = xllamacpp.Server(params)
     except RuntimeError as error:
         raise ModelError(f"Cannot load {file}: it is not a GGUF chat model, or memory is short.") from error
+    # A stop that comes before the server's loop has begun is lost, and closing then waits for ever.
+    # The loop answers this call, so it has begun once the call returns.
+    server.handle_metrics()
+    return server
