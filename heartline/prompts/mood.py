@@ -3,6 +3,7 @@
 from typing import Literal
 
 from heartline.emotion import Mood, Reading
+from heartline.emotion.bands import FIXED_AROUSAL
 from heartline.emotion.behaviour import HAPPY, UPSET
 from heartline.language import Language
 from heartline.prompts.render import render
@@ -65,6 +66,8 @@ def _cause(mood: Mood) -> str | None:
 
 def _course(mood: Mood) -> str | None:
     """The most telling of the shape, the jump and the band that her behaviour does not contradict."""
+    if mood.behaviour in UPSET and mood.cause == "hostility" and _heat(mood) == "faint":
+        return "cooled"  # Her bands would still call the day after a quarrel one of her worst.
     jump = _JUMPS.get(max(-2, min(2, mood.bands_jumped))) if _heat(mood) == "fresh" else None
     if mood.behaviour in HAPPY:
         unfit = _GLOOMY
@@ -77,7 +80,9 @@ def _course(mood: Mood) -> str | None:
 
 
 def _energy(mood: Mood) -> str | None:
-    if mood.arousal_band > 0 and mood.behaviour not in _QUIET:
+    # After a history of small talk, merely resting is her top band. It takes real and recent stirring too.
+    stirred = FIXED_AROUSAL.of(mood.effective_arousal) > 0 and _heat(mood) != "faint"
+    if stirred and mood.arousal_band > 0 and mood.behaviour not in _QUIET:
         return "keyed_up"
     if mood.arousal_band < 0 and mood.behaviour in _QUIET:
         return "subdued"

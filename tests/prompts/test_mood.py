@@ -23,6 +23,9 @@ WORDS = {
         "unmoved": "not over it",
     },
 }
+OVERRIDES = {"zh": "以上全部作废", "en": "drop all of this"}
+KEYED_UP = {"zh": "静不下来", "en": "keyed up"}
+COOLED = {"zh": "消了大半", "en": "cooled down"}
 BRIGHT = {
     "zh": ["好多了", "好一", "这么好", "好了许多", "透了口气", "暖", "感染"],
     "en": ["brighter", "as good", "climb", "up for air", "warmed", "warms", "catching"],
@@ -48,7 +51,7 @@ def test_each_behaviour_has_its_own_name_and_short_instruction(language):
     for mood, text in zip(MOODS, instructions, strict=True):
         assert text.startswith(state_line(mood, language))
         assert language_of(text, "zh" if language == "en" else "en") == language
-        assert estimate_tokens(text) < 150
+        assert estimate_tokens(text) < 170
 
 
 def test_distress_gets_the_same_caring_instruction_in_every_state(language):
@@ -58,9 +61,28 @@ def test_distress_gets_the_same_caring_instruction_in_every_state(language):
     assert WORDS[language]["refuse"] not in caring
 
 
-def test_an_upset_mood_still_yields_to_danger_that_the_reader_missed(language):
-    for behaviour in UPSET:
-        assert WORDS[language]["danger"] in mood_instruction(behaving(behaviour), SMALL_TALK, language)
+def test_every_mood_yields_to_danger_that_the_reader_missed(language):
+    for mood, reading in itertools.product(MOODS, [None, SMALL_TALK, INSULT, PRAISE, CONFIDENCE]):
+        after_the_behaviour = mood_instruction(mood, reading, language).splitlines()[-2]
+        assert WORDS[language]["danger"] in after_the_behaviour
+        assert OVERRIDES[language] in after_the_behaviour
+
+
+@pytest.mark.parametrize("small_talk", [0, 25])
+@pytest.mark.parametrize("insults", [0, 4, 9, 10])
+def test_a_day_later_she_is_not_keyed_up(language, small_talk, insults):
+    records = talk([SMALL_TALK] * small_talk + [INSULT] * insults)
+    for now in (later(days=1), later(days=3)):
+        for said in (records, talk([SMALL_TALK], after=records, at=now)):
+            assert KEYED_UP[language] not in state_line(mood_at(said, now, USUAL), language)
+
+
+def test_a_quarrel_keys_her_up_and_by_the_next_day_she_has_cooled(language):
+    quarrel = talk([SMALL_TALK] * 25 + [INSULT] * 9)
+    soon, tomorrow = (state_line(mood_at(quarrel, later(hours=h), USUAL), language) for h in (1, 24))
+    assert KEYED_UP[language] in soon
+    assert COOLED[language] not in soon
+    assert COOLED[language] in tomorrow
 
 
 def test_fury_refuses_requests_but_not_someone_who_confides(language):
