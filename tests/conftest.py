@@ -3,9 +3,14 @@ import signal
 
 import pytest
 from hypothesis import settings
+from hypothesis.internal.conjecture import providers
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.register_profile("explore", deadline=None, database=None, print_blob=True)
 settings.load_profile("seeded")
+# Hypothesis also draws on the constants of whichever of our modules happen to be loaded. With them, a seed
+# gives other examples for another order of tests.
+providers.is_local_module_file = lambda path: False
 # A shell starts a background job with Ctrl-C ignored, and the commands under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 

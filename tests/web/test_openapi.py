@@ -2,7 +2,7 @@
 
 import pytest
 import schemathesis
-from hypothesis import HealthCheck, Phase, given, settings
+from hypothesis import HealthCheck, Phase, assume, given, settings
 from schemathesis import GenerationMode
 
 from heartline.server.limits import Limits, Rate
@@ -18,7 +18,9 @@ MAY_REFUSE = {"POST /api/import", "PUT /api/setup", "POST /api/setup/test"}
 
 
 @pytest.mark.parametrize("mode", GenerationMode)
-def test_the_api_does_as_its_description_says(home, mode):
+def test_the_api_does_as_its_description_says(home, mode, monkeypatch):
+    # Schemathesis folds length limits into a pattern, which narrows ours, and then calls valid text invalid.
+    monkeypatch.setattr("schemathesis.specs.openapi.converter.update_pattern_in_schema", lambda schema: None)
     save_settings(home)
     unlimited = Limits(trusted=Rate(10**6, 10**6))
     with (
@@ -29,6 +31,8 @@ def test_the_api_does_as_its_description_says(home, mode):
         reply = talked(her, "I have a cat", reflection=states("Sam has a cat.", "have a cat"))
         known = {"character": "wren", "turn": reply.turn_id, "fact": her.add_fact("Sam bakes.").id}
         schema = schemathesis.openapi.from_url(f"{url}/openapi.json").include(path_regex="^/api/")
+        # A server without keys ignores the header on purpose, since chat apps insist on sending one.
+        schema.config.generation.update(with_security_parameters=False)
         operations = [result.ok() for result in schema.get_all_operations()]
         assert len(operations) > 30
         for operation in operations:
@@ -45,6 +49,8 @@ def check(operation, mode, known, model_url):
     @settings(max_examples=EXAMPLES, suppress_health_check=list(HealthCheck), phases=[Phase.generate])
     @given(operation.as_strategy(generation_mode=mode, path_parameters=names))
     def conforms(case):
+        # An unknown query parameter is ignored, as is usual.
+        assume(all(name in operation.query for name in case.query or {}))
         if model_url and case.method != "GET":
             # Only ever the mock: a made-up address would be called, and a made-up local model fetched.
             case.body = case.body | {"base_url": model_url, "model": "mock"}
