@@ -1,7 +1,6 @@
 """Turns a BERT-family sentence model, as its publisher ships it, into an int8 CTranslate2 model."""
 
 import json
-import shutil
 from pathlib import Path
 from typing import Any
 
@@ -12,9 +11,10 @@ from ctranslate2.specs import common_spec
 from safetensors import safe_open
 
 from heartline.errors import ModelError
+from heartline.models.tokenizer import GENERAL, SENTENCEPIECE, copy_tokenizer
 
-FILES = ("config.json", "tokenizer.json", "model.safetensors")
-OPTIONAL_FILES = ("modules.json", "sentence_bert_config.json", "1_Pooling/config.json")
+FILES = ("config.json", GENERAL, "model.safetensors")
+OPTIONAL_FILES = ("modules.json", "sentence_bert_config.json", "1_Pooling/config.json", SENTENCEPIECE)
 
 _ACTIVATIONS = {"gelu": "GELU", "gelu_new": "GELUTanh", "gelu_pytorch_tanh": "GELUTanh", "relu": "RELU"}
 _POOLINGS = {"cls": "cls_token", "mean": "mean_tokens", "max": "max_tokens"}
@@ -54,7 +54,7 @@ def _convert(source: Path, target: Path) -> None:
     spec.register_vocabulary(["<unk>"])
     spec.save(str(target))
 
-    shutil.copyfile(source / "tokenizer.json", target / "tokenizer.json")
+    copy_tokenizer(source, target)
     window = _json(source / "sentence_bert_config.json").get("max_seq_length") or positions
     (target / "sentence.json").write_text(
         json.dumps({"pooling": pooling, "window": min(window, positions, 512)})

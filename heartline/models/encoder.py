@@ -11,9 +11,9 @@ from typing import TypeVar
 
 import ctranslate2
 import numpy as np
-from tokenizers import Tokenizer
 
 from heartline.errors import ModelError
+from heartline.models.tokenizer import open_tokenizer
 
 T = TypeVar("T")
 
@@ -37,9 +37,8 @@ class Encoder:
                 str(folder), compute_type="auto", intra_threads=1, inter_threads=lanes
             )
         )
-        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
+        self._tokens = open_tokenizer(folder)
         self._model = model.result()
-        self._opening, self._closing = self._tokenizer.encode("", padding=None).ids
         self._piece_tokens: int = sentence["window"] - 2
 
     def encode(self, texts: Sequence[str]) -> np.ndarray:
@@ -72,11 +71,10 @@ class Encoder:
         return [self._pool(padded[: len(ids)]) for ids, padded in zip(batch, states, strict=True)]
 
     def _pieces(self, text: str) -> Iterator[list[int]]:
-        encoding = self._tokenizer.encode(text, add_special_tokens=False, padding=None, truncation=None)
-        ids = list(encoding.ids)
+        ids, opening, closing = self._tokens.of(text), self._tokens.opening, self._tokens.closing
         count = max(1, -(-len(ids) // self._piece_tokens))
         for n in range(count):
-            yield [self._opening, *ids[n * len(ids) // count : (n + 1) * len(ids) // count], self._closing]
+            yield [opening, *ids[n * len(ids) // count : (n + 1) * len(ids) // count], closing]
 
     def _pool(self, states: np.ndarray) -> np.ndarray:
         if self._pooling == "cls":
