@@ -2,7 +2,7 @@
 
 import sys
 
-from heartline.cli.options import CharacterOption, ThreadOption, UserOption, opened
+from heartline.cli.options import CharacterOption, ThreadOption, UserOption, opened, resumed
 from heartline.cli.output import read_line
 from heartline.inputs import DEFAULT_THREAD, DEFAULT_USER
 
@@ -15,7 +15,7 @@ def chat(
     from heartline.cli.talk import Talk
 
     with opened(character) as her:
-        her.history(user=user, thread=thread, limit=1)  # A bad name or folder is met before any download.
+        thread = resumed(her, user, thread)  # A bad name or folder is met before any download.
         if sys.stdin.isatty():
             from heartline.cli.terminal import TerminalTalk
 

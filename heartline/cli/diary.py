@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from heartline.cli.options import CharacterOption, ThreadOption, UserOption
+from heartline.cli.options import CharacterOption, ThreadOption, UserOption, resumed
 from heartline.cli.output import one_line, say
 from heartline.cli.view import quoted, viewing
 from heartline.errors import InputError
@@ -75,7 +75,7 @@ def undo(
 ) -> None:
     """Take back the last exchange."""
     with viewing(character, user) as view:
-        turn = view.her.undo(user=user, thread=thread)
+        turn = view.her.undo(user=user, thread=resumed(view.her, user, thread))
         say(f"{one_line(turn.id)}  {view.labels('undone', text=quoted(turn.message or turn.reply or ''))}")
 
 

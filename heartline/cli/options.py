@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from heartline.cli.output import tell_in
+
 if TYPE_CHECKING:
     from heartline.companion import Companion
 
@@ -29,8 +31,19 @@ def opened(character: str | None, **settings: Any) -> Iterator[Companion]:
     named = Path(character).expanduser() if character and Path(character).name != character else character
     her = Companion(named, **settings)
     try:
+        tell_in(her.character.language)
         yield her
     except Exception:
         her.close(wait=False)  # A model that has just failed would only fail again.
         raise
     her.close()
+
+
+def resumed(her: Companion, user: str, thread: str) -> str:
+    """The thread of that name, or if that is empty, the one that was begun with another greeting."""
+    from heartline.characters.greetings import numbered
+
+    if her.history(user=user, thread=thread, limit=1):
+        return thread
+    names = (one.name for one in her.threads(user=user, limit=None))
+    return next((name for name in names if numbered(name, 1) == thread), thread)

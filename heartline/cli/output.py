@@ -12,12 +12,15 @@ from typing import TYPE_CHECKING
 
 from heartline.errors import InputError, ModelError
 from heartline.inputs import MAX_MESSAGE
+from heartline.language import Language
+from heartline.server.chinese import with_chinese
 
 if TYPE_CHECKING:
     from rich.console import Console
 
 # Control characters other than tab and newline, and the marks that reorder a line.
 _CONTROLS = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_language: Language = "en"
 
 
 def plain(text: object) -> str:
@@ -47,7 +50,14 @@ def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
 
 def tell(text: object) -> None:
     """A notice or an error."""
-    print(one_line(text), file=sys.stderr, flush=True)
+    line = one_line(text)
+    print(with_chinese(line) if _language == "zh" else line, file=sys.stderr, flush=True)
+
+
+def tell_in(language: Language) -> None:
+    """It lasts to the end of the command, since an error is told after she has been closed."""
+    global _language
+    _language = language
 
 
 def read_line() -> str | None:

@@ -6,7 +6,7 @@ import typer
 
 from heartline.cli import INTERRUPTED
 from heartline.cli.app import app
-from heartline.cli.output import prepare_streams, tell
+from heartline.cli.output import prepare_streams, tell, tell_in
 from heartline.errors import HeartlineError
 
 MISUSED = 2
@@ -15,6 +15,7 @@ MISUSED = 2
 def run() -> int:
     """The exit status."""
     prepare_streams()
+    tell_in("en")
     try:
         status = app(sys.argv[1:] or ["--help"], prog_name="heartline", standalone_mode=False)
         return int(status or 0)

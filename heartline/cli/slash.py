@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 
+from heartline.characters.greetings import greeting_number, greetings, numbered
 from heartline.cli.forget import offer, read_period
 from heartline.cli.mood import show_mood
 from heartline.cli.output import aligned, say
@@ -127,6 +128,18 @@ def _alias(talk: Talk, text: str) -> None:
         talk.view.aliases()
 
 
+def _greeting(talk: Talk, choice: str) -> None:
+    character, count = talk.her.character, len(greetings(talk.her.character))
+    if count < 2:
+        raise InputError(talk.labels("no_greetings"))
+    if talk.her.history(user=talk.user, thread=talk.thread, limit=1):
+        raise InputError(talk.labels("begun"))
+    if choice and choice not in map(str, range(1, count + 1)):
+        raise InputError(talk.labels("which_greeting", count=count))
+    talk.thread = numbered(talk.thread, int(choice or greeting_number(character, talk.thread) % count + 1))
+    talk.greet()
+
+
 def _help(talk: Talk, _: str) -> None:
     for line in aligned([_usage(talk, name) for name in COMMANDS]):
         say(line)
@@ -181,6 +194,7 @@ COMMANDS: dict[str, Callable[[Talk, str], None]] = {
     "redo": _redo,
     "forget": _forget,
     "alias": _alias,
+    "greeting": _greeting,
     "help": _help,
     "quit": _quit,
 }

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from contextlib import closing
 
+from heartline.characters.greetings import greeting_number, greeting_of, greetings, lead_in
 from heartline.cli.output import confirm, held_notices, plain, tell
 from heartline.cli.view import View
 from heartline.companion import Companion
@@ -25,9 +26,17 @@ class Talk:
             self.her.load()
 
     def send(self, text: str, replacing: str | None = None) -> None:
-        stream = self.her.stream(text, user=self.user, thread=self.thread, replacing=replacing)
+        lead = lead_in(self.her.character, self.thread)
+        stream = self.her.stream(text, user=self.user, thread=self.thread, replacing=replacing, earlier=lead)
         with held_notices(), closing(stream):
             self.speak(stream)
+
+    def greet(self) -> None:
+        character = self.her.character
+        if greeting := greeting_of(character, self.thread):
+            self.speak([greeting])
+        if (count := len(greetings(character))) > 1:
+            tell(self.labels("greeting", number=greeting_number(character, self.thread), count=count))
 
     def nudge(self) -> None:
         try:

@@ -1,5 +1,6 @@
 """The chat at a terminal. What is typed is kept for the Up key in memory only."""
 
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain
@@ -10,6 +11,7 @@ from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.patch_stdout import patch_stdout
 from rich.cells import cell_len
 
+from heartline.characters.greetings import greetings
 from heartline.cli.output import console, held_notices, is_yes, plain, say, tell, waiting
 from heartline.cli.slash import COMMANDS, respond
 from heartline.cli.talk import Talk
@@ -77,8 +79,9 @@ class TerminalTalk(Talk):
                     say(f"{speaker} › {quoted(text)}", "dim")
         if turns and turns[-1].reply is None:
             say(self.labels("unanswered"), "dim")
-        if self.her.character.greeting and not self.her.threads(user=self.user, limit=1):
-            self.speak([self.her.character.greeting])
+        has_choice = len(greetings(self.her.character)) > 1
+        if not turns and (has_choice or not self.her.threads(user=self.user, limit=1)):
+            self.greet()
 
     def _exchange(self) -> None:
         print()
@@ -90,6 +93,8 @@ class TerminalTalk(Talk):
 
     def _read(self, draft: str = "") -> str | None:
         """None for Ctrl-D, or for Ctrl-C on an empty line. Notices appear above what is being typed."""
+        if _ctrl_d_waits():
+            return None
         try:
             with patch_stdout():
                 return self._prompt.prompt(default=draft)
@@ -114,6 +119,18 @@ class TerminalTalk(Talk):
         if not self.her.character.settings.mood:
             return ""
         return f"  ({mood_name(self.her.mood(user=self.user), self.labels.language)})"
+
+
+def _ctrl_d_waits() -> bool:
+    """Typed while she was loading or speaking, it is an empty read, which the next prompt would lose."""
+    if sys.platform == "win32":
+        return False
+    import fcntl
+    import select
+    import termios
+
+    ready = select.select([sys.stdin], [], [], 0)[0]
+    return bool(ready) and not any(fcntl.ioctl(sys.stdin, termios.FIONREAD, bytes(4)))
 
 
 def _keys() -> KeyBindings:

@@ -12,6 +12,7 @@ from starlette.routing import compile_path
 
 from heartline.errors import HeartlineError, InputError, ModelError, NotFoundError, StorageError
 from heartline.inputs import storable
+from heartline.server.chinese import with_chinese
 
 _STATUSES = ((NotFoundError, 404), (InputError, 400), (ModelError, 502), (StorageError, 503))
 _TYPES = {401: "authentication_error", 403: "permission_error", 429: "rate_limit_error"}
@@ -61,7 +62,7 @@ def invalid(errors: Sequence[Mapping[str, Any]]) -> Refusal:
     return Refusal(400, f"The request is wrong at {param or 'its body'}: {reason}.", param=param or None)
 
 
-def failure(error: Exception) -> tuple[int, Failure]:
+def failure(request: Request, error: Exception) -> tuple[int, Failure]:
     if isinstance(error, RequestValidationError):
         error = invalid(error.errors())
     if isinstance(error, HTTPException):
@@ -70,14 +71,16 @@ def failure(error: Exception) -> tuple[int, Failure]:
         status, message = next((code for kind, code in _STATUSES if isinstance(error, kind)), 500), str(error)
     else:
         status, message = 500, "The server failed, and its log says why."
+    if request.headers.get("accept-language", "").lower().startswith("zh"):
+        message = with_chinese(message)
     param, code = (error.param, error.code) if isinstance(error, Refusal) else (None, None)
     kind = _TYPES.get(status, "invalid_request_error" if status < 500 else "server_error")
     problem = Problem(message=storable(message), type=kind, param=param, code=code or _CODES.get(status))
     return status, Failure(error=problem)
 
 
-async def error_response(_: Request | None, error: Exception) -> JSONResponse:
-    status, body = failure(error)
+async def error_response(request: Request, error: Exception) -> JSONResponse:
+    status, body = failure(request, error)
     own = error.headers if isinstance(error, HTTPException) else None
     return JSONResponse(body.model_dump(), status, {**_HEADERS.get(status, {}), **(own or {})})
 

@@ -7,7 +7,7 @@ from collections.abc import AsyncGenerator, Awaitable, Mapping
 from contextlib import AbstractContextManager, aclosing, nullcontext
 from typing import Any, TypeVar
 
-from starlette.requests import ClientDisconnect
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import StreamingResponse
 from starlette.types import Receive, Scope, Send
 
@@ -41,10 +41,10 @@ class EventStream(StreamingResponse):
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         with self._holding:
-            await while_connected(receive, self._relay(send))
+            await while_connected(receive, self._relay(Request(scope), send))
         await send({"type": "http.response.body", "body": b""})
 
-    async def _relay(self, send: Send) -> None:
+    async def _relay(self, request: Request, send: Send) -> None:
         async def write(event: Event) -> None:
             # ASCII, because some clients also break lines at U+2028 and its kin.
             data = event if isinstance(event, str) else json.dumps(event, separators=(",", ":"))
@@ -64,7 +64,7 @@ class EventStream(StreamingResponse):
             except Exception as error:
                 if not isinstance(error, HANDLED):
                     log.exception("A reply broke off: %r", error)
-                await write(failure(error)[1].model_dump())
+                await write(failure(request, error)[1].model_dump())
 
 
 async def while_connected(receive: Receive, work: Awaitable[T]) -> T:

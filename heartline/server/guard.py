@@ -3,7 +3,7 @@
 from contextlib import ExitStack
 
 from starlette.datastructures import Headers, MutableHeaders
-from starlette.requests import ClientDisconnect
+from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from heartline.server.access import Caller, check_site
@@ -54,7 +54,7 @@ class Guard:
                 if caller:
                     held.enter_context(self._requests.hold(caller.key or ""))
             except HANDLED as error:
-                return await (await error_response(None, error))(scope, receive, send_guarded)
+                return await (await error_response(Request(scope), error))(scope, receive, send_guarded)
             her = held.enter_context(self._service.lease())
             scope["state"] = {**scope.get("state", {}), "caller": caller, "companion": her}
             try:

@@ -80,7 +80,9 @@ def server_for(app: FastAPI) -> uvicorn.Server:
 
 
 def _is_a_fault(record: logging.LogRecord) -> bool:
-    """A reply that Ctrl-C cuts short needs no traceback."""
+    """A reply that Ctrl-C cuts short is no error, and needs no traceback."""
+    if "timeout graceful shutdown exceeded" in str(record.msg):
+        return False
     return not (record.exc_info and isinstance(record.exc_info[1], asyncio.CancelledError))
 
 

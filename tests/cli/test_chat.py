@@ -4,6 +4,7 @@ from datetime import datetime, timedelta
 
 import pytest
 
+from heartline.characters import CharacterFiles, save_character
 from tests.endpoint import Answer, Fault
 
 LOUD = "[bold]a[/bold] [/oops] :smile: {0} \x1b[31mb\x1b]0;title\x07 \x9b2J \u202ec\r"
@@ -32,14 +33,15 @@ def test_a_slash_may_begin_a_message(heartline, her):
 @pytest.mark.parametrize(
     ("typed", "cause"),
     [
-        ("长" * 20_001, "too long"),
+        ("长" * 20_001, "太长了"),
+        ("/greeting", "没有别的开场白"),
         ("你好".encode("gbk"), "not UTF-8"),
         ("a\0b", "U+0000"),
         ("/nonsense", "/nonsense"),
         ("/retry", "还没有说过话"),
         ("/forget 3", "第 3 条"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_bad_input_gets_one_line(heartline, endpoint, typed, cause):
     assert cause in heartline("chat", typed=typed).error
@@ -118,3 +120,41 @@ def test_text_stays_text(heartline, endpoint, her):
     out = heartline("chat", typed=f"{line}\n/why\n/facts\n/recall oops\n/versions\n/undo").out
     assert out.count("[bold]a[/bold] [/oops] :smile: {0}") >= 6
     assert not set(out) & set("\x1b\x07\x9b\u202e\r")
+
+
+def test_a_chosen_greeting_opens_her_prompt_in_later_sittings_too(heartline, endpoint, home):
+    info = {"greeting": "门口。", "alternateGreetings": ["码头。", "雨夜。"], "startWith": ["在吗", "在。"]}
+    save_character("xia", CharacterFiles(info), home)
+    endpoint.reply = "嗯"
+    assert "1 到 3" in heartline("chat", "-c", "xia", typed="/greeting 4").error
+    first = heartline("chat", "-c", "xia", typed="/greeting 3\n/greeting\n/greeting\n风真大\n")
+    assert first.out.split() == ["雨夜。", "门口。", "码头。", "嗯"]
+    assert "已经开始" in heartline("chat", "-c", "xia", typed="好冷\n/greeting\n").error
+    lines = [message["content"] for message in endpoint.chats[-1].messages[1:-1]]
+    assert lines == ["在吗", "在。\n\n码头。", "风真大", "嗯"]
+    assert "好冷" in heartline("undo", "-c", "xia").out
+
+    heartline("chat", "-c", "xia", "--user", "another", typed="你好")
+    assert "门口。" in endpoint.chats[-1].prompt
+
+
+@pytest.mark.parametrize(
+    ("failure", "chinese", "english"),
+    [
+        (Fault(401), "API 密钥不对", "needs an API key"),
+        (Fault(402), "模型账户的余额不足", "HTTP 402"),
+        (Fault(404), "模型名称或接口地址不对", "has no model"),
+        (Fault(429), "请求太频繁", "rate limit"),
+        (Fault(503), "模型服务出了故障", "HTTP 503"),
+        (Answer("一半", cut="drop"), "模型没有答完", "broke off"),
+        (Answer("", "content_filter"), "这条回复被", "content filter"),
+    ],
+    ids=range(7),
+)
+def test_a_failing_model_is_explained_in_her_language(heartline, endpoint, failure, chinese, english):
+    endpoint.reply = failure
+    told, plain = (heartline("chat", "-c", her, typed="你好").error for her in ("xiaoman", "wren"))
+    assert told.startswith(chinese)
+    assert told.endswith(plain)
+    assert english in plain
+    assert plain.isascii()

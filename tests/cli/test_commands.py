@@ -1,3 +1,5 @@
+import re
+import shutil
 import socket
 import sqlite3
 import stat
@@ -7,6 +9,7 @@ from datetime import datetime, timedelta
 import pytest
 
 from heartline import Companion
+from heartline.models.gguf_files import TINY_MODEL, find_gguf
 from heartline.settings import load_settings
 from tests.endpoint import Fault, MockEndpoint
 from tests.models.hub import mock_hub
@@ -238,11 +241,22 @@ def test_an_unreachable_endpoint(heartline, monkeypatch):
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         monkeypatch.setenv("HEARTLINE_BASE_URL", f"http://127.0.0.1:{deaf.getsockname()[1]}/v1")
-        assert "Cannot reach" in heartline("chat", typed="你好").error
+        assert re.match("连不上模型.*Cannot reach", heartline("chat", typed="你好").error)
 
 
 def test_a_refused_download(heartline, monkeypatch):
     for name in "BASE_URL", "MODEL", "EMBEDDING_BASE_URL", "EMBEDDING_MODEL":
         monkeypatch.delenv(f"HEARTLINE_{name}")
     with mock_hub(monkeypatch, {}):
-        assert "Cannot download" in heartline("chat", typed="你好").error
+        assert re.match("模型下载不了.*Cannot download", heartline("chat", typed="你好").error)
+
+
+@pytest.mark.real_models
+def test_the_stand_in_is_announced_in_chinese(heartline, monkeypatch, tmp_path):
+    for name in "BASE_URL", "MODEL", "CACHE":
+        monkeypatch.delenv(f"HEARTLINE_{name}")
+    tiny = find_gguf(TINY_MODEL, load_settings().cache).parent
+    shutil.copytree(tiny, tmp_path / "cache" / "chat" / tiny.name)
+    monkeypatch.setenv("HEARTLINE_CACHE", str(tmp_path / "cache"))
+    with mock_hub(monkeypatch, {}):
+        assert re.search("^默认模型下载不了.*SmolLM2", heartline("chat").err, re.MULTILINE)

@@ -1,6 +1,7 @@
 """What only a real process shows: terminals, signals, closed pipes and imports."""
 
 import os
+import re
 import select
 import signal
 import subprocess
@@ -8,6 +9,7 @@ import sys
 import time
 from contextlib import contextmanager
 
+import httpx
 import pytest
 
 from tests.endpoint import Answer, Fault
@@ -112,6 +114,31 @@ def test_a_sitting_at_a_terminal(endpoint, her, home):
         screen.answer("\x03")
         assert screen.status() == 0
         assert her.character.greeting[:6].encode() not in screen.shown
+
+
+def test_ctrl_d_before_the_prompt_is_not_lost_and_nor_are_words(endpoint, her):
+    with terminal("chat") as screen:
+        screen.type("\x04")
+        assert screen.status() == 0
+    with terminal("chat") as screen:
+        screen.type("早\r")
+        screen.expect(endpoint.reply)
+        screen.answer("\x04")
+        assert screen.status() == 0
+    assert [turn.message for turn in her.history()] == ["早"]
+
+
+def test_stopping_the_server_in_mid_reply_is_quiet(endpoint, her):
+    endpoint.replies.append(Answer(["half"], cut="hang"))
+    with terminal("serve", "--port", "0") as screen:
+        screen.expect("/v1")
+        url = re.search(r"http://[\d.:]+", screen.shown.decode())[0] + "/api/characters/wren/chat"
+        with httpx.stream("POST", url, json={"text": "Tell me"}, timeout=PATIENCE):
+            screen.type("\x03")
+            screen.expect("Interrupted.")
+        assert screen.status() == 130
+    assert b"ERROR" not in screen.shown
+    assert [turn.message for turn in her.as_character("wren").history()] == ["Tell me"]
 
 
 def test_a_key_is_not_echoed(endpoint, home):

@@ -138,6 +138,9 @@ def test_a_flood_gets_429_and_holds_up_nobody_else(her, home):
     responses = [client.get("/v1/models", headers=anns) for _ in range(4)]
     assert [response.status_code for response in responses] == [200, 200, 200, 429]
     assert "retry-after" in responses[-1].headers
+    assert responses[-1].json()["error"]["message"].startswith("Too many requests")
+    in_chinese = client.get("/v1/models", headers=anns | {"Accept-Language": "zh-CN,en;q=0.5"})
+    assert in_chinese.json()["error"]["message"].startswith("发得太快了")
     assert client.get("/v1/models", headers=bos).status_code == 200
 
 

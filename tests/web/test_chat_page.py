@@ -1,6 +1,9 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
+from heartline.characters import CharacterFiles, save_character
 from heartline.settings import save_settings
 from tests.endpoint import Answer, Fault, MockEndpoint
 from tests.fakes import fake_companion, states
@@ -179,3 +182,56 @@ def test_text_stays_text_in_every_view(page, her, url):
         assert page.locator("#app :is(script, img:not([src^='blob:']), [href^='javascript'])").count() == 0
     expect(page.locator(".presence-name")).to_have_text("<i>W</i>")
     expect(page.locator(".voice em")).to_have_text("waves")
+
+
+def test_a_new_chat_offers_each_greeting_and_she_goes_on_from_the_chosen_one(page, remote, home):
+    endpoint, _, url = remote
+    info = {
+        "name": "Ida",
+        "greeting": "At the door.",
+        "alternateGreetings": ["", "On the pier.", "In a tent."],
+    }
+    save_character("ida", CharacterFiles(info), home)
+    page.goto(f"{url}/#/ida/chat")
+    page.locator(".composer textarea").fill("Windy")
+    press(page, "Next greeting")
+    expect(page.locator(".greeting")).to_contain_text("2 / 3On the pier.")
+    expect(page.get_by_label("Next greeting")).to_be_focused()
+    page.keyboard.press("Enter")
+    expect(page.locator(".greeting")).to_contain_text("3 / 3In a tent.")
+    press(page, "Send")
+    shows(page, "Windy", "Mm, I see.")
+
+    page.goto(url)
+    expect(page.locator(".greeted .voice")).to_have_text("In a tent.")
+    send(page, "Very")
+    shows(page, "Windy", "Mm, I see.", "Very", "Mm, I see.")
+    assert [("In a tent." in one.prompt, "At the door." in one.prompt) for one in endpoint.chats] == [
+        (True, False)
+    ] * 2
+
+
+def test_on_a_phone_a_failure_does_not_cover_the_way_to_ask_again(new_page, remote):
+    endpoint, her, url = remote
+    endpoint.replies += ["A line.\n" * 40, Fault(400, "A long complaint. " * 12)]
+    her.chat("Hello")
+    page = new_page(viewport={"width": 375, "height": 700})
+    page.goto(url)
+    send(page, "Again")
+    expect(page.get_by_role("button", name="Ask again")).to_be_in_viewport(ratio=0.9)
+
+
+def test_daily_failures_are_told_in_the_language_of_the_page(page, remote):
+    endpoint, _, url = remote
+    endpoint.replies += [Fault(401), Answer("说到一半", cut="drop")]
+    page.add_init_script("localStorage.setItem('heartline.language', 'zh')")
+    page.goto(url)
+    for said, cause in ((["一"], "API 密钥不对.*HTTP 401"), (["一", "二"], "模型没有答完")):
+        send(page, said[-1])
+        expect(page.get_by_role("alert")).to_contain_text(re.compile(cause))
+        shows(page, *said)
+
+    page.keyboard.insert_text(pasted := "长" * 20_001)
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("太长了")
+    expect(page.locator(".composer textarea")).to_have_value(pasted)

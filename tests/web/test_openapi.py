@@ -49,8 +49,9 @@ def check(operation, mode, known, model_url):
     @settings(max_examples=EXAMPLES, suppress_health_check=list(HealthCheck), phases=[Phase.generate])
     @given(operation.as_strategy(generation_mode=mode, path_parameters=names))
     def conforms(case):
-        # An unknown query parameter is ignored, as is usual.
-        assume(all(name in operation.query for name in case.query or {}))
+        # As is usual in a query, an unknown parameter is ignored, and 0 and 1 are booleans.
+        query = case.query or {}
+        assume(all(name in operation.query for name in query) and str(query.get("ended")) not in ("0", "1"))
         if model_url and case.method != "GET":
             # Only ever the mock: a made-up address would be called, and a made-up local model fetched.
             case.body = case.body | {"base_url": model_url, "model": "mock"}

@@ -25,7 +25,6 @@ class Card(BaseModel):
     id: str
     name: str
     about: str
-    greeting: str
     has_avatar: bool
 
 
@@ -53,7 +52,6 @@ def card_of(character: Character) -> Card:
         id=character.id,
         name=character.name,
         about=about[:ABOUT],
-        greeting=character.greeting,
         has_avatar=character.avatar is not None,
     )
 

@@ -8,6 +8,7 @@ from fastapi import APIRouter
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, Field
 
+from heartline.characters.greetings import greeting_number, greeting_of, greetings, lead_in, numbered
 from heartline.companion import Companion
 from heartline.errors import NotFoundError
 from heartline.inputs import DEFAULT_THREAD, MAX_MESSAGE
@@ -31,6 +32,12 @@ class Message(Place):
     replacing: Name | None = Field(None, description="A turn to edit, or with the same text to regenerate.")
 
 
+class Greeting(BaseModel):
+    text: str
+    number: int
+    threads: list[str] = Field(description="For each of her greetings, the thread that opens with it.")
+
+
 class Window(BaseModel):
     """Part of a thread, oldest first, and whether it goes on at either end."""
 
@@ -38,6 +45,7 @@ class Window(BaseModel):
     turns: list[Turn]
     earlier: bool
     later: bool
+    greeting: Greeting
 
 
 class Opening(BaseModel):
@@ -49,7 +57,13 @@ async def chat(message: Message, her: Her, user: User, service: CurrentService) 
     """Events of `{"text"}`, then one of `{"reply": {"text", "turn_id", "can_reflect"}}` or `{"error"}`."""
 
     async def events() -> AsyncGenerator[Event]:
-        stream = her.astream(message.text, user=user, thread=message.thread, replacing=message.replacing)
+        stream = her.astream(
+            message.text,
+            user=user,
+            thread=message.thread,
+            replacing=message.replacing,
+            earlier=lead_in(her.character, message.thread),
+        )
         async with aclosing(stream):
             async for text in stream:
                 yield {"text": text}
@@ -90,9 +104,9 @@ def turns(
     thread = thread or next((one.name for one in her.threads(user=user, limit=PAGE)), DEFAULT_THREAD)
     if after:
         found = her.turns_after(after, user=user, limit=TURNS + 1)
-        return Window(thread=thread, turns=found[:TURNS], earlier=True, later=len(found) > TURNS)
+        return _window(her, thread, found[:TURNS], earlier=True, later=len(found) > TURNS)
     found = her.history(user=user, thread=thread, limit=TURNS + 1, before=before)
-    return Window(thread=thread, turns=found[-TURNS:], earlier=len(found) > TURNS, later=before is not None)
+    return _window(her, thread, found[-TURNS:], earlier=len(found) > TURNS, later=before is not None)
 
 
 @router.post("/turns/{turn}/switch", status_code=204)
@@ -114,4 +128,14 @@ def _around(her: Companion, user: str, turn_id: str) -> Window:
     # Read back from the next turn, so that a version that has been left gives way to the live one.
     up_to = her.history(user=user, thread=thread, limit=half + 1, before=after[0].id if after else None)
     found = up_to[-half:] + after[:half]
-    return Window(thread=thread, turns=found, earlier=len(up_to) > half, later=len(after) > half)
+    return _window(her, thread, found, earlier=len(up_to) > half, later=len(after) > half)
+
+
+def _window(her: Companion, thread: str, turns: list[Turn], *, earlier: bool, later: bool) -> Window:
+    character = her.character
+    greeting = Greeting(
+        text=greeting_of(character, thread),
+        number=greeting_number(character, thread),
+        threads=[numbered(thread, number + 1) for number in range(len(greetings(character)))],
+    )
+    return Window(thread=thread, turns=turns, earlier=earlier, later=later, greeting=greeting)

@@ -8,7 +8,6 @@ from pydantic import BaseModel
 
 from heartline.emotion import Mood
 from heartline.emotion.behaviour import Behaviour
-from heartline.inputs import MAX_MESSAGE
 from heartline.language import Language
 from heartline.prompts.mood import mood_name
 from heartline.server.api.characters import Card, card_of
@@ -26,7 +25,6 @@ class Session(BaseModel):
     characters: list[Card]
     now: datetime
     timezone: str
-    max_message: int
     max_upload: int
     mood_names: dict[Language, dict[Behaviour, str]]
 
@@ -43,7 +41,6 @@ def session(her: CurrentCompanion, caller: CurrentCaller, service: CurrentServic
         characters=[card_of(character) for character in characters.values()],
         now=datetime.now(her.zone),
         timezone=str(her.zone),
-        max_message=MAX_MESSAGE,
         max_upload=service.limits.upload,
         mood_names={
             language: {name: mood_name(Mood(behaviour=name), language) for name in get_args(Behaviour)}

@@ -1,5 +1,6 @@
 // Every request to the server. A failure is an Error whose message can be shown as it is.
 
+import { language } from "./preferences.js";
 import { t } from "./words.js";
 
 const KEY = "heartline.key";
@@ -22,7 +23,8 @@ async function reaching(promise) {
 
 export async function request(method, path, { query = {}, body, file, signal } = {}) {
   const given = new URLSearchParams(Object.entries(query).filter(([, value]) => value != null));
-  const headers = accessKey() ? { Authorization: `Bearer ${accessKey()}` } : {};
+  const headers = { "Accept-Language": language() };
+  if (accessKey()) headers.Authorization = `Bearer ${accessKey()}`;
   if (body || file) headers["Content-Type"] = file ? "application/octet-stream" : "application/json";
   const options = { method, headers, signal, body: file ?? (body && JSON.stringify(body)) };
   const response = await reaching(fetch(`/api${path}?${given}`, options));

@@ -10,7 +10,8 @@ export const hasKeyboard = () => matchMedia("(hover: hover)").matches;
 
 /** A box that grows with its text. On a touch screen Enter is a new line, as in other chat apps. */
 export function messageBox(attributes, onEnter) {
-  const box = h("textarea", { rows: 1, maxlength: session.max_message, ...attributes });
+  // No maxlength, which would cut a paste short without a word. What the server refuses comes back whole.
+  const box = h("textarea", { rows: 1, ...attributes });
   box.fit = () => {
     box.style.height = "auto";
     box.style.height = `${box.scrollHeight}px`;

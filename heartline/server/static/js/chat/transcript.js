@@ -1,13 +1,12 @@
 // The scrolling window onto one thread. It holds a page of turns, and more on request.
 
 import { get } from "../api.js";
-import { avatar } from "../avatar.js";
 import { button } from "../controls.js";
 import { fill, h, prose } from "../dom.js";
 import { pathOf } from "../session.js";
 import { dayName, dayOf } from "../time.js";
 import { t } from "../words.js";
-import { pendingTurn, turnNode } from "./turn.js";
+import { answeredGreeting, greetingNode, pendingTurn, turnNode } from "./turn.js";
 
 const NEAR_END = 80;
 
@@ -15,6 +14,8 @@ export function createTranscript(her, first, actions) {
   let { turns, earlier, later } = first;
   const list = h(".turns");
   const node = h(".transcript", { role: "region", "aria-label": t("conversation"), tabindex: 0 }, list);
+  // A chat app's thread opened with the app's own greeting.
+  const greeted = !first.thread.startsWith("app-") && answeredGreeting(first.greeting);
   const fetchTurns = (query) => get(pathOf(her, "/turns"), { thread: first.thread, ...query });
   const find = (id) => list.querySelector(`[data-turn="${CSS.escape(id)}"]`);
   const toEnd = () => (node.scrollTop = node.scrollHeight);
@@ -25,11 +26,6 @@ export function createTranscript(her, first, actions) {
     if (atEnd) toEnd();
   }
 
-  function greeting() {
-    const words = her.greeting ? prose(her.greeting) : t("say_hello");
-    return h(".greeting", avatar(her, "large"), h("p.greeting-name", her.name), h("p.voice", words));
-  }
-
   function draw(shown = turns, pending = null) {
     const drawn = shown.map((turn, index) => [
       dayOf(turn.at) !== dayOf(shown[index - 1]?.at ?? "") && h("h2.day-rule", dayName(turn.at)),
@@ -38,7 +34,7 @@ export function createTranscript(her, first, actions) {
     fill(
       list,
       earlier && button(t("earlier"), showEarlier, "quiet.more"),
-      !earlier && !shown.length && greeting(),
+      !earlier && (shown.length || pending ? greeted : greetingNode(first.greeting, actions)),
       drawn,
       pending,
       later && !pending && button(t("later"), showLater, "quiet.more"),
@@ -89,5 +85,5 @@ export function createTranscript(her, first, actions) {
 
   draw();
   const before = (turn) => turns[turns.indexOf(turn) - 1];
-  return { node, draw, refresh, reopen, before, begin, find, toEnd, last: () => turns.at(-1), atEnd: () => !later };
+  return { node, following, draw, refresh, reopen, before, begin, find, toEnd, last: () => turns.at(-1), atEnd: () => !later };
 }

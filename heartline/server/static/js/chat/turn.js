@@ -11,6 +11,8 @@ import { messageBox } from "./composer.js";
 
 // A tap gives a message the focus, which shows its tools.
 const TAPPABLE = { tabindex: -1 };
+// Past this many characters it is a scene to be read, and is not centred.
+const LONG_GREETING = 200;
 
 const mine = (text, ...tools) =>
   h(".mine", TAPPABLE, h("span.unseen", t("you_said")), h("p.bubble", prose(text)), h(".tools", tools));
@@ -22,20 +24,35 @@ function hers(content, ...tools) {
 
 export const pendingTurn = (text) => h("article.turn.pending", mine(text), hers([dots(), h("span.hint.slow", t("slow"))]));
 
-function versions(turn, actions) {
-  const index = turn.versions.indexOf(turn.id);
+/** `‹ 2 / 3 ›`, among the ids of versions or of greetings. */
+function stepper(what, ids, index, onStep) {
   const step = (name, label, id) =>
-    iconButton(name, label, () => id && actions.switchTo(id, name), { "aria-disabled": String(!id), "data-step": name });
+    iconButton(name, label, () => id && onStep(id, name), { "aria-disabled": String(!id), "data-step": name });
   return (
-    turn.versions.length > 1 &&
+    ids.length > 1 &&
     h(
       "span.versions",
-      step("left", t("earlier_version"), turn.versions[index - 1]),
-      `${index + 1} / ${turn.versions.length}`,
-      step("right", t("later_version"), turn.versions[index + 1]),
+      step("left", t(`earlier_${what}`), ids[index - 1]),
+      `${index + 1} / ${ids.length}`,
+      step("right", t(`later_${what}`), ids[index + 1]),
     )
   );
 }
+
+const versions = (turn, actions) => stepper("version", turn.versions, turn.versions.indexOf(turn.id), actions.switchTo);
+
+/** How an empty chat opens. Each of her greetings has a thread of its own. */
+export const greetingNode = ({ text, number, threads }, actions) =>
+  h(
+    text.length > LONG_GREETING ? ".greeting.long" : ".greeting",
+    avatar(session.her, "large"),
+    h("p.greeting-name", session.her.name),
+    stepper("greeting", threads, number - 1, actions.greetIn),
+    h("p.voice", text ? prose(text) : t("say_hello")),
+  );
+
+/** Once it has been answered, it stays as her first words. */
+export const answeredGreeting = ({ text }) => text && h("article.greeted", hers(prose(text)));
 
 function edit(turn, said, actions) {
   const opener = document.activeElement;

@@ -16,7 +16,7 @@ import { showWhy } from "./why.js";
 let writing = null;
 
 /** `day` is where the diary has the turn, should it have been imported and belong to no thread. */
-export function chatView({ thread, turn, day }) {
+export function chatView({ thread, turn, day, step }) {
   const her = session.her;
   if (writing?.her.id === her.id && !turn && (thread ?? writing.thread) === writing.thread) return writing.view;
   const view = h(".chat");
@@ -30,7 +30,7 @@ export function chatView({ thread, turn, day }) {
       location.replace(href("diary", { day }));
     }
     return chat?.node;
-  }).then(() => view.isConnected && chat?.shown(turn));
+  }).then(() => view.isConnected && chat?.shown(turn, step));
   return view;
 }
 
@@ -53,6 +53,7 @@ function createChat(her, view, first) {
       diaryChanged();
       transcript.find(id)?.querySelector(`[data-step="${step}"]`)?.focus();
     },
+    greetIn: (other, step) => location.replace(href("chat", { thread: other, step })),
     async undo() {
       const undone = await post(path("/undo"), { thread });
       await changed();
@@ -67,7 +68,7 @@ function createChat(her, view, first) {
     },
   };
   const transcript = createTranscript(her, first, actions);
-  const composer = createComposer(`${her.id}/${thread}`, say, () => stopper?.abort());
+  const composer = createComposer(`${her.id}/${first.greeting.threads[0] ?? thread}`, say, () => stopper?.abort());
 
   function setWriting(controller) {
     stopper = controller;
@@ -89,10 +90,10 @@ function createChat(her, view, first) {
       const body = { text, thread, replacing: replacing?.id };
       const reply = await streamReply(path("/chat"), body, transcript.begin(text, replacing), stopper.signal);
       fill(announcement, reply.text);
-      fill(notice, !reply.can_reflect && t("too_small"));
+      transcript.following(() => fill(notice, !reply.can_reflect && t("too_small")));
       await changed().catch((error) => fill(problem, error.message));
     } catch (error) {
-      if (error.name !== "AbortError") fill(problem, error.message);
+      if (error.name !== "AbortError") transcript.following(() => fill(problem, error.message));
       // A reply that was to be replaced stays, so there is nothing new to read.
       if (replacing?.message === text) transcript.draw();
       else await recover(text, before);
@@ -120,14 +121,15 @@ function createChat(her, view, first) {
     }
   }
 
-  function shown(turn) {
+  function shown(turn, step) {
     if (!currentRoute().params.turn) history.replaceState(null, "", href("chat", { thread }, her));
     markThread(thread);
     composer.focus();
     const sought = turn && transcript.find(turn);
     sought?.classList.add("sought");
     if (sought) sought.scrollIntoView({ block: "center" });
-    else transcript.toEnd();
+    else if (transcript.last()) transcript.toEnd();
+    if (step) view.querySelector(`[data-step="${CSS.escape(step)}"]`)?.focus();
     if (!turn) letHerOpen();
     document.onvisibilitychange = () => !document.hidden && view.isConnected && letHerOpen();
   }

@@ -41,6 +41,8 @@ export default {
   later: "Later messages",
   earlier_version: "Earlier version",
   later_version: "Later version",
+  earlier_greeting: "Previous greeting",
+  later_greeting: "Next greeting",
   edit_message: "Edit this message",
   edit_hint: "She answers afresh. The old version, and all that followed it, stays one step away.",
   send_again: "Send again",

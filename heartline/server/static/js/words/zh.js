@@ -39,6 +39,8 @@ export default {
   later: "之后的消息",
   earlier_version: "上一个版本",
   later_version: "下一个版本",
+  earlier_greeting: "上一个开场白",
+  later_greeting: "下一个开场白",
   edit_message: "修改这条消息",
   edit_hint: "她会重新回答。原来的版本和之后的对话都还在，随时可以切回去。",
   send_again: "重新发送",
