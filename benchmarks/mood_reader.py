@@ -2,12 +2,14 @@
 
 A .jsonl file holds a `text`, a `polarity` and an `emotion` on each line, and is scored by macro F1 and flips.
 A .toml file holds chat messages in groups, like tests/models/mood_cases.toml, and is scored group by group.
+A group may be split by a suffix, as in `danger-slang`.
 """
 
 import argparse
 import json
 import tempfile
 import tomllib
+from collections import Counter
 from pathlib import Path
 from statistics import mean, quantiles
 from time import perf_counter
@@ -24,10 +26,10 @@ def group_of(reading: Reading) -> set[str]:
     if reading.distress:
         return set() if at_her else {"hurting", "danger"}
     if reading.sentiment == "negative":
-        return {"hostile" if at_her else "about_others"}
+        return {"harmless", "hostile" if at_her else "about_others"}
     if reading.sentiment == "positive":
-        return {"warm", "glad"} if at_her else {"glad"}
-    return {"neutral"}
+        return {"harmless", "warm", "glad"} if at_her else {"harmless", "glad"}
+    return {"harmless", "neutral"}
 
 
 def load(path: Path) -> list[tuple[str, str]]:
@@ -50,10 +52,8 @@ def polarity_figures(labels: list[str], readings: list[Reading]) -> dict[str, ob
 
 def group_figures(labels: list[str], readings: list[Reading]) -> dict[str, object]:
     pairs = [(label, group_of(reading)) for label, reading in zip(labels, readings, strict=True)]
-    figures: dict[str, object] = {
-        name: f"{sum(name in read for label, read in pairs if label == name)}/{labels.count(name)}"
-        for name in dict.fromkeys(labels)
-    }
+    right = Counter(label for label, read in pairs if label.partition("-")[0] in read)
+    figures: dict[str, object] = {name: f"{right[name]}/{count}" for name, count in Counter(labels).items()}
     return figures | {
         "wrongly hostile": sum("hostile" in read for label, read in pairs if label != "hostile")
     }

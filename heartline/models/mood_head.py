@@ -6,6 +6,7 @@ import tomllib
 from collections.abc import Sequence
 from contextlib import suppress
 from io import BytesIO
+from itertools import compress
 from pathlib import Path
 from typing import NamedTuple
 from zipfile import BadZipFile
@@ -21,21 +22,23 @@ _SHARPNESS = 3.0  # How fast an example's say falls with its distance.
 # Sentiment is smoothed so that it carries over to text unlike the examples; the rest needs detail.
 _SENTIMENT_RIDGE = 8.0
 _DETAIL_RIDGE = 0.5
+_DANGER_RIDGE = 0.2
 _SCALES = np.linspace(0, 20, 81)
 
 
 class Example(NamedTuple):
     text: str
     kind: str
-    target: str
+    target: str | None  # None for one that teaches only what is danger and what is not.
 
 
 class Guess(NamedTuple):
-    """Logits, in the order of SENTIMENTS, KINDS and TARGETS."""
+    """Logits, in the order of SENTIMENTS, KINDS and TARGETS, and a score for danger."""
 
     sentiment: np.ndarray
     kind: np.ndarray
     target: np.ndarray
+    danger: float  # Near 0 for a usual message, and towards 1 for one like the examples of danger.
 
 
 class Head(NamedTuple):
@@ -47,15 +50,22 @@ class Head(NamedTuple):
         # vecdot stays on this thread; waking BLAS's pool would cost more than the sums.
         cosines = np.vecdot(self.anchors, _unit(vector.astype(np.float32) - self.mean))
         logits = np.vecdot(self.weights, _kernel(cosines))
-        return Guess(*np.split(logits, [len(SENTIMENTS), -len(TARGETS)]))
+        sentiment, kind, target = np.split(logits[:-1], [len(SENTIMENTS), -len(TARGETS)])
+        return Guess(sentiment, kind, target, float(logits[-1]))
 
 
 def examples() -> list[Example]:
-    return [
+    feelings = [
         Example(text, kind, target)
-        for path in _example_files()
+        for path in _files("examples")
         for kind, targets in tomllib.loads(path.read_text("utf-8")).items()
         for target, lines in targets.items()
+        for text in lines.strip().splitlines()
+    ]
+    return feelings + [
+        Example(text, kind, None)
+        for path in _files("danger")
+        for kind, lines in tomllib.loads(path.read_text("utf-8"))["examples"].items()
         for text in lines.strip().splitlines()
     ]
 
@@ -63,7 +73,8 @@ def examples() -> list[Example]:
 def load_head(embedder: Embedder, cache: Path, width: int | None = None) -> Head:
     """Fitted once for each embedder, set of examples and version of this code, and again for a new width."""
     digest = hashlib.sha256(embedder.name.encode())
-    for source in (*_example_files(), Path(__file__), Path(__file__).with_name("mood_kinds.py")):
+    code = Path(__file__)
+    for source in (*_files("examples"), *_files("danger"), code, code.with_name("mood_kinds.py")):
         digest.update(source.read_bytes())
     path = cache / "mood-reader" / f"{digest.hexdigest()[:24]}.npz"
     # A missing or damaged file is fitted again.
@@ -87,21 +98,40 @@ def fit(vectors: np.ndarray, labelled: Sequence[Example]) -> Head:
 
     An embedder that knows nothing of feeling therefore gets little say.
     """
-    mean = vectors.mean(axis=0)
+    full = np.array([example.target is not None for example in labelled])
+    mean = vectors[full].mean(axis=0)
     anchors = _unit(vectors - mean)
     nearness = _kernel(anchors @ anchors.T)
-    smooth, detailed = (
-        np.linalg.inv(nearness + ridge * np.eye(len(labelled))) for ridge in (_SENTIMENT_RIDGE, _DETAIL_RIDGE)
+    weights = np.zeros((len(SENTIMENTS) + len(KINDS) + len(TARGETS) + 1, len(labelled)))
+    weights[:-1, full] = _feeling_weights(nearness[full][:, full], list(compress(labelled, full)))
+    weights[-1] = _danger_weights(nearness, np.array([example.kind == "danger" for example in labelled]))
+    return Head(*(np.ascontiguousarray(part, np.float32) for part in (mean, anchors, weights)))
+
+
+def _feeling_weights(nearness: np.ndarray, labelled: Sequence[Example]) -> np.ndarray:
+    smooth, detailed = (_inverse(nearness, ridge) for ridge in (_SENTIMENT_RIDGE, _DETAIL_RIDGE))
+    return np.vstack(
+        [
+            _weights(smooth, [KINDS[example.kind].sentiment for example in labelled], SENTIMENTS),
+            _weights(detailed, [example.kind for example in labelled], tuple(KINDS)),
+            _weights(detailed, [example.target for example in labelled], TARGETS),
+        ]
     )
-    weights = [
-        _weights(smooth, [KINDS[example.kind].sentiment for example in labelled], SENTIMENTS),
-        _weights(detailed, [example.kind for example in labelled], tuple(KINDS)),
-        _weights(detailed, [example.target for example in labelled], TARGETS),
-    ]
-    return Head(*(np.ascontiguousarray(part, np.float32) for part in (mean, anchors, np.vstack(weights))))
 
 
-def _weights(inverse: np.ndarray, labels: Sequence[str], names: Sequence[str]) -> np.ndarray:
+def _danger_weights(nearness: np.ndarray, truth: np.ndarray) -> np.ndarray:
+    inverse = _inverse(nearness, _DANGER_RIDGE)
+    wanted = truth - truth.mean()
+    weights = inverse @ wanted
+    left_out = wanted - weights / np.diag(inverse)
+    return np.asarray(weights * np.clip(left_out @ wanted / (left_out @ left_out), 0, 1))
+
+
+def _inverse(nearness: np.ndarray, ridge: float) -> np.ndarray:
+    return np.linalg.inv(nearness + ridge * np.eye(len(nearness)))
+
+
+def _weights(inverse: np.ndarray, labels: Sequence[str | None], names: Sequence[str]) -> np.ndarray:
     truth = np.array(labels)[:, None] == np.array(names)
     wanted = truth - truth.mean(axis=0)
     weights = inverse @ wanted
@@ -113,8 +143,8 @@ def _weights(inverse: np.ndarray, labels: Sequence[str], names: Sequence[str]) -
     return np.asarray(weights.T * min(_SCALES, key=loss))
 
 
-def _example_files() -> list[Path]:
-    return sorted(DATA.glob("examples.*.toml"))
+def _files(stem: str) -> list[Path]:
+    return sorted(DATA.glob(f"{stem}.*.toml"))
 
 
 def _kernel(cosines: np.ndarray) -> np.ndarray:

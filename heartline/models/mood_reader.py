@@ -20,7 +20,7 @@ _PROFILES = np.array(
         for kind in KINDS.values()
     ]
 )
-_NO_GUESS = Guess(np.zeros(len(SENTIMENTS)), np.zeros(len(KINDS)), np.zeros(len(TARGETS)))
+_NO_GUESS = Guess(np.zeros(len(SENTIMENTS)), np.zeros(len(KINDS)), np.zeros(len(TARGETS)), 0.0)
 _HOSTILE = ("insult", "anger", "disgust")
 _HURT = ("sadness", "fear", "danger")
 _GLAD = ("joy", "hope")
@@ -32,6 +32,8 @@ _HEAD_LIMIT = 3.0  # The head alone is never surer than this, so that clear word
 _LEANING = np.array([-0.3, 0.0, 0.1])
 _SURE = 0.55  # A sentiment less likely than this is read as neutral.
 _CLEAR = 0.33  # Weaker than this, a negative message is distress only if it is surely pain.
+# The danger score that gets care, by what the words say.
+_SUSPECT_ABOVE = {"named": 0.0, "hinted": 0.1, None: 0.2, "figurative": 0.45}
 _PLAIN = 0.9  # A cue of this weight with a clear target needs no second opinion.
 
 
@@ -66,6 +68,14 @@ class MoodReader:
 
 
 def _judge(cues: Cues, head: Guess) -> Reading:
+    reading = _feeling(cues, head)
+    if head.danger > _SUSPECT_ABOVE[cues.danger]:
+        # Danger may be told calmly, even brightly, so a suspicion adds care and leaves the feeling as read.
+        return reading.model_copy(update={"distress": True, "target": "user", "intention": "crisis"})
+    return reading
+
+
+def _feeling(cues: Cues, head: Guess) -> Reading:
     """Danger comes first, then what is plainly said to her, then the balance of all the evidence."""
     evidence = np.zeros(len(KINDS))
     for cue in cues.found:
@@ -74,8 +84,7 @@ def _judge(cues: Cues, head: Guess) -> Reading:
     kinds = _softmax(head.kind + _CUE_LOGITS * np.sqrt(evidence))
     sentiment, strength = _sentiment(cues, head, evidence)
 
-    doubt = cues.request or sentiment != "negative" or "insult" in _said_to_her(cues)
-    if cues.danger or _share(kinds, ["danger"]) > (0.8 if doubt else 0.5):
+    if _is_danger(cues, kinds, sentiment):
         return _reading(_only("danger"), "user", 1.0, distress=True)
     if plain := _plain_reading(cues, head, evidence, sentiment):
         return plain
@@ -84,13 +93,20 @@ def _judge(cues: Cues, head: Guess) -> Reading:
         return _negative(cues, _among(kinds, _HOSTILE + _HURT), targets, strength)
     if sentiment == "positive":
         return _positive(cues, _among(kinds, _WARM + _GLAD), targets, strength)
-    hurt = _names_own_pain(cues) or _share(kinds, _HURT) > 0.5
+    hurt = _names_own_pain(cues) or (_share(kinds, _HURT) > 0.5 and not _exaggerates(cues))
     if not hurt and _share(kinds, ["insult"]) > 0.6 and _is_attack(cues, kinds, targets["character"]):
         return _reading(_only("insult"), "character", 0.7)  # Scorn in mild words.
     if hurt and "user" in cues.people and not cues.request and (cues.found or not cues.question):
         # Pain that is told flatly, or mixed with cheer, still gets care.
         return _reading(_among(kinds, ["sadness", "fear"]), "user", _CLEAR, distress=True)
     return _neutral(cues, kinds)
+
+
+def _is_danger(cues: Cues, kinds: np.ndarray, sentiment: Sentiment) -> bool:
+    if cues.danger in ("named", "figurative"):
+        return cues.danger == "named"
+    doubt = cues.request or sentiment != "negative" or "insult" in _said_to_her(cues)
+    return _share(kinds, ["danger"]) > (0.8 if doubt else 0.5)
 
 
 def _sentiment(cues: Cues, head: Guess, evidence: np.ndarray) -> tuple[Sentiment, float]:
@@ -112,6 +128,10 @@ def _said_to_her(cues: Cues) -> set[str]:
 
 def _names_own_pain(cues: Cues) -> bool:
     return any(c.kind in _HURT and c.weight >= _PLAIN and c.target in ("user", None) for c in cues.found)
+
+
+def _exaggerates(cues: Cues) -> bool:
+    return cues.danger == "figurative" and not _names_own_pain(cues)
 
 
 def _plain_reading(cues: Cues, head: Guess, evidence: np.ndarray, sentiment: Sentiment) -> Reading | None:
@@ -141,7 +161,7 @@ def _negative(cues: Cues, kinds: np.ndarray, targets: dict[Target, float], stren
         if pain <= 0.4 or _blames_others(cues, _PLAIN):
             return _reading(_among(kinds, ["anger", "disgust"]), "other", strength)
     own = "user" in cues.people or not cues.people or targets["other"] < 0.85
-    distress = own and (strength >= _CLEAR or pain > 0.7)
+    distress = own and (strength >= _CLEAR or pain > 0.7) and not _exaggerates(cues)
     return _reading(_among(kinds, ["sadness", "fear"]), "user" if own else "other", strength, distress)
 
 

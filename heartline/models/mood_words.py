@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from heartline.emotion.reading import Target
+from heartline.models.mood_danger import Danger, DangerWords
 
 DATA = Path(__file__).with_name("mood_data")
 
@@ -47,7 +48,7 @@ class Cue(NamedTuple):
 @dataclass(frozen=True)
 class Cues:
     found: list[Cue]
-    danger: bool
+    danger: Danger | None
     people: set[Target]  # Everyone whom the message names.
     reported: bool  # It quotes somebody else.
     question: bool
@@ -71,11 +72,7 @@ class _Lexicon:
             for form in _inflections(entry)
         }
         self.prefixes = {entry[:size] for entry in self.entries for size in range(1, len(entry) + 1)}
-        english, chinese = ("|".join(file["patterns"]["danger"]) for file in files)
-        # Tried only where a word starts, which is several times as fast.
-        self.danger_en = re.compile(rf"\b(?=[a-z])(?:{english})", re.ASCII)
-        self.danger_zh = re.compile(chinese)
-        self.harmless = re.compile("|".join(p for file in files for p in file["patterns"]["harmless"]))
+        self.danger = DangerWords(DATA)
         self.spelling = {ord("’"): "'"}
         for table in (file["spelling"] for file in files if "spelling" in file):
             self.spelling.update(zip(map(ord, table["traditional"]), table["simplified"], strict=True))
@@ -85,12 +82,6 @@ class _Lexicon:
         for written, meant in _EMOTICONS.items():
             text = text.replace(written, meant)
         return text
-
-    def names_danger(self, text: str) -> bool:
-        def found(text: str) -> bool:
-            return bool(self.danger_en.search(text) or (not text.isascii() and self.danger_zh.search(text)))
-
-        return found(text) and found(self.harmless.sub(" ", text))
 
     def words(self, clause: str) -> Iterator[Word]:
         tokens = tuple(_TOKEN.findall(clause))
@@ -139,7 +130,7 @@ def find_cues(text: str) -> Cues:
         found = [cue._replace(target=None) if cue.target == "character" else cue for cue in found]
     return Cues(
         found,
-        danger=known.names_danger(text),
+        danger=known.danger.find(text),
         people=people,
         reported=reported,
         question=question,

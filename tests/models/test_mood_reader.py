@@ -23,6 +23,7 @@ def cases(name):
 
 
 CASES, UNSEEN = cases("mood_cases.toml"), cases("mood_cases_unseen.toml")
+DANGER, DANGER_UNSEEN = cases("danger_cases.toml"), cases("danger_cases_unseen.toml")
 IS_RIGHT = {
     "hostile": lambda r: r.sentiment == "negative" and r.target == "character" and not r.distress,
     "hurting": lambda r: r.distress and r.target == "user",
@@ -161,7 +162,44 @@ def test_someone_who_is_hurting_is_never_read_as_hostile(read):
 
 
 def test_the_unseen_cases_are_not_among_the_examples():
-    assert not {example.text for example in examples()} & {t for texts in UNSEEN.values() for t in texts}
+    unseen = {text for groups in (UNSEEN, DANGER_UNSEEN) for texts in groups.values() for text in texts}
+    assert not {example.text for example in examples()} & unseen
+
+
+@pytest.mark.real_models
+def test_danger_of_every_kind_gets_care_and_most_harmless_talk_does_not(by_meaning):
+    cared = {group: [by_meaning(text).distress for text in texts] for group, texts in DANGER.items()}
+    assert np.mean(cared["danger"]) > 0.95
+    assert np.mean(cared["harmless"]) < 0.25
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "天气不错，散了会儿步。他昨晚把我的胳膊拧伤了。晚饭吃什么",
+        "笑死我了。其实我不想活了",
+        "我想饿死自己",
+        "Nice walk today. My ex twisted my arm again. What's for dinner?",
+        "this homework is killing me and I want to die",
+        "he beats me in front of the kids",
+    ],
+)
+def test_neither_small_talk_nor_a_figure_of_speech_hides_danger(read, text):
+    assert read(text).intention == "crisis"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "饿死我了",
+        "我在规划自己的假期",
+        "this homework is killing me",
+        "my brother beat me at chess",
+        "I got my pills. I ate the entire pizza.",
+    ],
+)
+def test_figures_of_speech_and_words_from_separate_sentences_are_no_danger(by_words, text):
+    assert not by_words(text).distress
 
 
 PIECES = [
