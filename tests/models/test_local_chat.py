@@ -1,5 +1,7 @@
 import asyncio
 import shutil
+import subprocess
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -79,6 +81,25 @@ def test_the_tiny_model_stands_in_only_until_the_default_can_be_had(
         assert models.can_reflect and DEFAULT_MODEL in models.describe()["model"]
     (notice,) = [record.getMessage() for record in caplog.records if record.name == "heartline"]
     assert "SmolLM2" in notice and "heartline connect" in notice
+
+
+LOAD_AND_CLOSE = """
+import os, sys
+from pathlib import Path
+from heartline.models.local_chat import _serve
+
+if hasattr(os, "sched_setaffinity"):  # On one core, closing overtakes the server's start.
+    os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
+for _ in range(8):
+    _serve(Path(sys.argv[1]), "key", 256)
+print("closed")
+"""
+
+
+@pytest.mark.real_models
+def test_a_model_that_is_closed_at_once_lets_go(tiny_file):
+    command = [sys.executable, "-c", LOAD_AND_CLOSE, tiny_file]
+    assert subprocess.run(command, capture_output=True, text=True, timeout=120).stdout == "closed\n"
 
 
 @pytest.mark.real_models
