@@ -91,11 +91,13 @@ class SavedEvent(Record):
     ends: bool = False
     turn: Name | None = None
     successor: Name | None = None
+    corrects: bool = False
 
 
 class SavedFact(Record):
     id: Name
-    text: Annotated[Words, Field(min_length=1, max_length=MAX_FACT)]
+    text: Annotated[Words, Field(max_length=MAX_FACT)] = ""  # Empty if it was removed or forgotten.
+    digest: Name | None = None
     source: Source
     pinned: bool = False
     due: tuple[Time, Time] | None = None

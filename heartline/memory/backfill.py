@@ -23,12 +23,12 @@ def _stale(table: Table, *conditions: ColumnElement[bool]) -> ColumnElement[bool
 
 
 _MESSAGES = _stale(messages, messages.c.text != "", messages.c.searchable)
-_FACTS = _stale(facts, facts.c.due_end.is_(None))
+_FACTS = _stale(facts, facts.c.text != "", facts.c.due_end.is_(None))
 # A message that was forgotten or summarised in the meantime is left as it is.
 _SET_MESSAGE = update(messages).where(
     _MESSAGES, messages.c.key == bindparam("at"), messages.c.seq == bindparam("was")
 )
-_SET_FACT = update(facts).where(mine(facts, facts.c.key == bindparam("at")))
+_SET_FACT = update(facts).where(mine(facts, facts.c.key == bindparam("at"), facts.c.text != ""))
 
 
 def missing_vectors(owner: Owner, space: str | None) -> int:

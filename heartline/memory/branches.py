@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import and_, bindparam, select, update
+from sqlalchemy import and_, bindparam, or_, select, update
 
 from heartline.errors import NotFoundError
+from heartline.memory import jobs
 from heartline.memory.owner import AnyRow, Change, Reader, chunks, mine
-from heartline.stores.tables import messages, threads, turns
+from heartline.stores.tables import fact_events, facts, messages, threads, turns
 
 TURNS = select(*turns.c["key", "id", "thread", "parent", "depth", "tip", "live", "retried", "at"]).where(
     mine(turns)
@@ -15,6 +16,14 @@ _BY_KEY = TURNS.where(turns.c.key == bindparam("key"))
 _BY_ID = TURNS.where(turns.c.id == bindparam("id"))
 _HEAD = TURNS.join(threads, and_(threads.c.owner == turns.c.owner, threads.c.head == turns.c.key)).where(
     threads.c.name == bindparam("thread")
+)
+_STATED = (
+    select(*fact_events.c["key", "turn"], *turns.c["thread", "tip"])
+    .join(facts, and_(facts.c.owner == fact_events.c.owner, facts.c.key == fact_events.c.fact))
+    .outerjoin(turns, and_(turns.c.owner == fact_events.c.owner, turns.c.key == fact_events.c.turn))
+    .where(mine(fact_events, ~fact_events.c.ends, or_(fact_events.c.turn.is_(None), turns.c.live)))
+    .where(facts.c.text != "", facts.c.due_end.is_(None))
+    .order_by(fact_events.c.key)
 )
 _SET_HEAD = update(threads).where(mine(threads, threads.c.name == bindparam("thread")))
 
@@ -55,7 +64,21 @@ def move_head(change: Change, thread: str, key: int | None) -> list[int]:
     set_live(change, left, live=False)
     set_live(change, joined, live=True)
     set_head(change, thread, key)
+    if joined:
+        jobs.reread(change, _out_of_touch(change, set(joined)))
     return left + joined
+
+
+def _out_of_touch(reader: Reader, joined: set[int]) -> list[int]:
+    """The turns whose facts were out of sight while others were learnt, which may contradict them."""
+    stated = reader.rows(_STATED)
+    others = [row for row in stated if row.turn not in joined]
+    latest = max((row.key for row in others), default=0)
+    # Another branch that has come back was just as much out of sight of this one.
+    thread = next((row.thread for row in stated if row.turn in joined), None)
+    returned = any(row.tip and row.thread != thread for row in others)
+    read_at = {row.turn: row.key for row in stated if row.turn in joined}
+    return sorted(turn for turn, key in read_at.items() if returned or key < latest)
 
 
 def set_live(change: Change, keys: Sequence[int], *, live: bool) -> None:

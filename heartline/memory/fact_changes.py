@@ -1,25 +1,41 @@
 """How facts and plans are stated, replaced and removed. Nothing is ever overwritten."""
 
-from collections.abc import Collection, Sequence
-from datetime import datetime
+import hashlib
+from collections.abc import Collection
+from datetime import UTC, datetime
 from typing import Any
 
 import numpy as np
-from sqlalchemy import delete, or_, update
+from sqlalchemy import bindparam, update
 
 from heartline import words
 from heartline.errors import InputError
 from heartline.inputs import MAX_FACT, checked_text
-from heartline.memory.facts import Facts, Ledger
-from heartline.memory.owner import Change, Owner, chunks, mine, new_id
+from heartline.memory.facts import Facts
+from heartline.memory.ledger import Ledger
+from heartline.memory.owner import Change, Owner, mine, new_id
+from heartline.memory.rivals import rivals_of
 from heartline.memory.vectors import Vectors, pack
 from heartline.records import Fact, Source
 from heartline.stores.tables import fact_events, facts
+
+_BLANK = update(facts).where(mine(facts, facts.c.key == bindparam("fact")))
+_NOTHING = {"text": "", "pinned": False} | dict.fromkeys(("due_start", "due_end", "space", "vector"))
 
 
 def wording(text: str) -> str:
     """Equal for two texts that differ only in case, spacing and punctuation."""
     return "".join(filter(str.isalnum, words.fold(text)))
+
+
+def digest(text: str) -> str:
+    return hashlib.blake2b(wording(text).encode(), digest_size=8).hexdigest()
+
+
+def worded_like(ledger: Ledger, text: str) -> list[int]:
+    """The facts of that wording on any branch."""
+    said, rows = wording(text), ledger.rows.items()
+    return sorted(key for key, row in rows if row.text and row.due_end is None and wording(row.text) == said)
 
 
 def add_fact(
@@ -48,27 +64,35 @@ def add_event(
     ends: bool = False,
     turn: int | None = None,
     successor: int | None = None,
+    corrects: bool = False,
 ) -> None:
     event = {"fact": fact, "ends": ends, "turn": turn, "successor": successor, "at": at.timestamp()}
-    change.add(fact_events, {"key": change.next_key(), **event})
+    change.add(fact_events, {"key": change.next_key(), "corrects": corrects, **event})
     change.facts_changed = True
 
 
-def replace(
-    change: Change, ledger: Ledger, old: Collection[int], new: int, at: datetime, turn: int | None = None
+def with_what_they_corrected(ledger: Ledger, keys: Collection[int]) -> set[int]:
+    """What a correction replaced was wrong, and is of no use without it."""
+    found = set(keys)
+    corrections = [event for event in ledger.endings if event.corrects]
+    for event in sorted(corrections, key=lambda event: event.successor, reverse=True):
+        if event.successor in found:
+            found.add(event.fact)
+    return found
+
+
+def blank_facts(
+    change: Change, ledger: Ledger, keys: Collection[int], *, traceless: Collection[int] = ()
 ) -> None:
-    """Also ends what the old facts had ended, or that would come back if one of them were forgotten."""
-    earlier = {key for key, successors in ledger.successors.items() if not successors.isdisjoint(old)}
-    for key in sorted({*old, *earlier} - {new}):
-        add_event(change, key, at, ends=True, turn=turn, successor=new)
-
-
-def delete_facts(change: Change, keys: Sequence[int]) -> None:
-    for part in chunks(keys):
-        change.run(delete(facts).where(mine(facts, facts.c.key.in_(part))))
-        about = or_(fact_events.c.fact.in_(part), fact_events.c.successor.in_(part))
-        change.run(delete(fact_events).where(mine(fact_events, about)))
-        change.facts_changed = True
+    """Their words go. All but the `traceless` leave a digest, so that nothing older states them again."""
+    for key in sorted(keys):
+        row = ledger.rows[key]
+        left = None if key in traceless else digest(row.text) if row.text else row.digest
+        change.run(_BLANK, fact=key, digest=left, **_NOTHING)
+        if row.text and (said := ledger.statements.get(key)):
+            # Its key tells which turns were stored before this.
+            add_event(change, key, datetime.fromtimestamp(said[-1].at, UTC), ends=True)
+    change.facts_changed = True
 
 
 class FactEditor:
@@ -86,17 +110,19 @@ class FactEditor:
         (vector,) = self._vectors.in_time([text])
         with self._owner.write(create=True) as change:
             ledger = self._known.ledger(change)
-            old = [self._current(ledger, correcting)] if correcting else []
-            for key, fact in ledger.facts.items():
-                if fact.until is None and wording(fact.text) == wording(text) and key not in old:
-                    if not old:
-                        if fact.turn_id:  # From now on it no longer depends on that turn.
-                            add_event(change, key, max(now, fact.since))
-                        return fact
-                    old.append(key)
-            pinned = any(ledger.facts[key].pinned for key in old)
+            wrong = [self._current(ledger, correcting)] if correcting else []
+            twins = worded_like(ledger, text)
+            if not wrong and (key := next(filter(ledger.is_current, twins), None)):
+                fact = ledger.facts[key]
+                if fact.turn_id:  # From now on it no longer depends on that turn.
+                    add_event(change, key, max(now, fact.since))
+                return fact
+            if source != "user" and not ledger.corrected.isdisjoint(twins):
+                raise InputError("The user has corrected that fact, so it is not saved.")
+            pinned = any(ledger.facts[key].pinned for key in filter(ledger.is_current, wrong + twins))
             new = add_fact(change, text, source, now, vector=vector, space=self._vectors.space, pinned=pinned)
-            replace(change, ledger, old, new, now)
+            for key in rivals_of(ledger, new, wrong + twins, None):
+                add_event(change, key, now, ends=True, successor=new, corrects=key in wrong)
         return self._known.ledger().facts[new]
 
     def pin(self, fact_id: str, pinned: bool) -> Fact:
@@ -110,15 +136,14 @@ class FactEditor:
         with self._owner.write() as change:
             ledger = self._known.ledger(change)
             key = ledger.key_of(fact_id)
-            # What it corrected was wrong, and must not become current again.
-            wrong = [
-                old for old, later in ledger.successors.items() if key in later and ledger.corrected(old)
-            ]
-            delete_facts(change, [key, *wrong])
+            # A copy on another branch would take its place.
+            twins = worded_like(ledger, ledger.rows[key].text) if ledger.is_current(key) else []
+            copies = [one for one in twins if one not in ledger.facts or ledger.successors.get(one) == {key}]
+            blank_facts(change, ledger, with_what_they_corrected(ledger, [key, *copies]))
 
     @staticmethod
     def _current(ledger: Ledger, fact_id: str) -> int:
         key = ledger.key_of(fact_id)
-        if key not in ledger.facts or ledger.facts[key].until:
+        if not ledger.is_current(key):
             raise InputError(f"{fact_id} is not a current fact.")
         return key

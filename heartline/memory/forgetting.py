@@ -8,8 +8,8 @@ from sqlalchemy import delete, func, or_, select, tuple_, update
 
 from heartline.errors import NotFoundError
 from heartline.memory.diary import MEMORIES
-from heartline.memory.fact_changes import delete_facts
-from heartline.memory.facts import read_ledger
+from heartline.memory.fact_changes import blank_facts, with_what_they_corrected
+from heartline.memory.ledger import Ledger, read_ledger
 from heartline.memory.owner import Change, Reader, chunks, mine
 from heartline.memory.relationship import Relationship
 from heartline.memory.turns import messages_named
@@ -17,6 +17,7 @@ from heartline.records import Forgotten
 from heartline.stores.tables import OWNED, aliases, fact_events, facts, jobs, messages, owners, threads, turns
 
 _CAUSE_FORGOTTEN = "The cause was cleared when something was forgotten."
+_FACTS = select(*facts.c["id", "key"]).where(mine(facts, facts.c.text != ""))
 _BLANK = {
     **dict.fromkeys(("text", "speaker", "summary"), ""),
     **dict.fromkeys(("happened", "deep", "emotions", "vector", "notes_vector", "space")),
@@ -41,7 +42,7 @@ def forget(relationship: Relationship, target: Target) -> Forgotten:
     gone = preview(relationship, target)
     with relationship.owner.database.scrubbed(), relationship.owner.write() as change:
         turn_keys, fact_keys = _reach(change, target)
-        delete_facts(change, sorted(fact_keys))
+        _blank_facts(change, relationship.facts.ledger(change), fact_keys)
         for keys in chunks(sorted(turn_keys)):
             _blank(change, keys)
         relationship.moods.refold(change, sorted(turn_keys))
@@ -94,10 +95,7 @@ def _named(reader: Reader, ids: Sequence[str]) -> tuple[set[int], set[int]]:
             for row in reader.rows(select(*turns.c["id", "key"]).where(mine(turns, turns.c.id.in_(part))))
         }
         found |= {row.id: row.turn for row in messages_named(reader, part).values()}
-        named = {
-            row.id: row.key
-            for row in reader.rows(select(*facts.c["id", "key"]).where(mine(facts, facts.c.id.in_(part))))
-        }
+        named = {row.id: row.key for row in reader.rows(_FACTS.where(facts.c.id.in_(part)))}
         if missing := [id_ for id_ in part if id_ not in found and id_ not in named]:
             raise NotFoundError(f"There is no memory or fact {missing[0]!r}.")
         turn_keys.update(found.values())
@@ -138,10 +136,19 @@ def _with_user_message(reader: Reader, keys: Collection[int]) -> set[int]:
 def _describe(relationship: Relationship, turn_keys: set[int], fact_keys: set[int]) -> Forgotten:
     diary, owner = relationship.diary, relationship.owner
     ledger = read_ledger(owner, owner, all_branches=True)
+    fact_keys = with_what_they_corrected(ledger, fact_keys)
     return Forgotten(
         [diary.memory(row) for row in diary.of_turns(sorted(turn_keys))],
         [fact for key, fact in ledger.facts.items() if key in fact_keys],
         [plan for key, plan in ledger.plans.items() if key in fact_keys],
+    )
+
+
+def _blank_facts(change: Change, ledger: Ledger, keys: Collection[int]) -> None:
+    """A digest would confirm a guess, so it stays only where a second import would bring the fact back."""
+    going = with_what_they_corrected(ledger, keys)
+    blank_facts(
+        change, ledger, going, traceless={key for key in going if ledger.rows[key].source != "import"}
     )
 
 

@@ -4,7 +4,7 @@ import os
 import secrets
 import socket
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import Any, Literal, NamedTuple
 
 import psutil
@@ -63,6 +63,16 @@ def _lease() -> dict[str, object]:
 def enqueue(change: Change, turn: int) -> None:
     """Held for the turn's own process until `release`, or until that process is gone."""
     change.add(jobs, {"turn": turn, "queued_at": time.time(), **_lease()})
+
+
+def reread(change: Change, keys: Iterable[int]) -> None:
+    """Queue turns once more, for their facts alone."""
+    now = time.time()
+    for place, turn in enumerate(keys):
+        if not change.run(_SET, job=turn, facts_written=False):
+            change.add(
+                jobs, {"turn": turn, "queued_at": now + place / 1e6, "due_at": 0, "memory_written": True}
+            )
 
 
 def release(change: Change, turn: int) -> None:

@@ -26,6 +26,7 @@ class Subject:
 
     owner: int
     turn: int
+    thread: str | None
     message: int
     text: str
     summary: str  # One that came with an import.
@@ -50,8 +51,9 @@ def subject_of(relationship: Relationship, turn_id: str) -> Subject | None:
         hers = next((line.text for line in before if line.role == "assistant"), "")
         vector = unpack(row.vector) if row.space and row.space == relationship.vectors.find_space() else None
         reading = Reading(**row.reading) if row.reading else None
+        at = owner.time(row.at)
         return Subject(
-            row.owner, row.key, row.message, row.text, row.summary, owner.time(row.at), hers, reading, vector
+            row.owner, row.key, row.thread, row.message, row.text, row.summary, at, hers, reading, vector
         )
     return None
 

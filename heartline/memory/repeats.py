@@ -5,7 +5,7 @@ from itertools import islice
 
 from heartline.memory.diary import MEMORIES, notes_of
 from heartline.memory.fact_changes import wording
-from heartline.memory.facts import read_ledger
+from heartline.memory.ledger import read_ledger
 from heartline.memory.owner import chunks
 from heartline.memory.relationship import Relationship
 from heartline.records import Fact, Forgotten, Memory, Plan

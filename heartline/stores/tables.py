@@ -19,6 +19,7 @@ from sqlalchemy import (
     Table,
     Text,
     and_,
+    false,
     func,
     literal_column,
     text,
@@ -116,7 +117,7 @@ ITS_TURN = and_(turns.c.owner == messages.c.owner, turns.c.key == messages.c.tur
 OPENING = func.substr(messages.c.text, literal_column("1"), literal_column(str(OPENING_LENGTH)))
 Index("heartline_messages_by_opening", messages.c.owner, OPENING, messages.c.key)
 
-# A plan is a fact with a due span.
+# A plan is a fact with a due span. One that was removed or forgotten keeps its row with empty text.
 facts = _owned(
     "facts",
     Column("key", BigInteger, primary_key=True),
@@ -128,6 +129,7 @@ facts = _owned(
     Column("due_end", Double),
     Column("space", Text),
     Column("vector", LargeBinary),
+    Column("digest", Text),  # Of the wording that is gone, by which it is known if it turns up again.
 )
 
 # A fact is stated and ended by events, and an event counts only while its turn is live.
@@ -139,6 +141,7 @@ fact_events = _owned(
     Column("turn", BigInteger),  # None: by the user's own hand, an import, or a successor.
     Column("successor", BigInteger),  # The fact that ends this one, for as long as it is stated.
     Column("at", Double, nullable=False),
+    Column("corrects", Boolean, nullable=False, server_default=false()),  # The user said it was wrong.
 )
 
 aliases = _owned(

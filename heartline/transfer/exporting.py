@@ -55,7 +55,9 @@ def export_path(
         saved = snapshot(owner)
         _write(path, export_lines(her.id, owner.user, files, saved))
         spoken = sum(bool(message.text) for turn in saved.turns for message in turn.messages)
-        return Exported(path, kind, spoken, len(saved.facts), remarks.note_lines())
+        return Exported(
+            path, kind, spoken, sum(bool(fact.text) for fact in saved.facts), remarks.note_lines()
+        )
 
     said, known = _live_messages(owner), relationship.facts.ledger().facts.values()
     facts = [Fact(fact.text, fact.since) for fact in known if fact.until is None]

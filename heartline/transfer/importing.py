@@ -17,8 +17,8 @@ from heartline.inputs import DEFAULT_THREAD, checked_name
 from heartline.memory import remembering
 from heartline.memory.branches import find_turn, head_of
 from heartline.memory.diary import Diary
-from heartline.memory.fact_changes import add_fact, wording
-from heartline.memory.facts import read_ledger
+from heartline.memory.fact_changes import add_fact, digest
+from heartline.memory.ledger import read_ledger
 from heartline.memory.mind import Mind
 from heartline.memory.owner import AnyRow, Owner, Reader
 from heartline.memory.relationship import Relationship
@@ -103,10 +103,11 @@ def _bring_export(
     saved, merge = export.saved, Merge(owner, export.saved, owner.version.last_key)
     if into and merge:
         merge = restore(into, saved, merge, _counting(progress, spoken(merge)))
-    report.messages, report.facts = spoken(merge), len(merge.facts)
+    report.messages, report.facts = spoken(merge), sum(bool(row["text"]) for row in merge.facts)
     report.aliases = len({row["word"] for row in merge.aliases})
     report.mood = any(row["mood"] for row in merge.turns)
-    held = sum(bool(message.text) for turn in saved.turns for message in turn.messages) + len(saved.facts)
+    held = sum(bool(message.text) for turn in saved.turns for message in turn.messages)
+    held += sum(bool(fact.text) for fact in saved.facts)
     report.already_there = held - report.messages - report.facts
     for old, new in merge.renamed.items():
         export.remarks.note(f"The thread {old!r} has gone another way here, so the file's is now {new!r}")
@@ -143,12 +144,15 @@ def _thread(owner: Owner, contents: Contents) -> str | None:
 
 
 def _unknown(owner: Owner, reader: Reader, facts: Sequence[Fact]) -> list[Fact]:
-    """A fact that has since been ended or corrected is known too, and does not come back."""
-    known = {wording(fact.text) for fact in read_ledger(owner, reader).facts.values()}
+    """A fact that has since been ended, corrected, removed or forgotten does not come back."""
+    ledger = read_ledger(owner, reader)
+    known = {digest(fact.text) for fact in ledger.facts.values()} | {
+        row.digest for row in ledger.rows.values()
+    }
     fresh: dict[str, Fact] = {}
     for fact in facts:
-        if wording(fact.text) not in known:
-            fresh.setdefault(wording(fact.text), fact)
+        if (mark := digest(fact.text)) not in known:
+            fresh.setdefault(mark, fact)
     return list(fresh.values())
 
 

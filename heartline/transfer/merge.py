@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import func, select
 
 from heartline.formats.full_export import Saved, SavedEvent, SavedFact, SavedMessage, SavedTurn
-from heartline.memory.fact_changes import wording
+from heartline.memory.fact_changes import digest
 from heartline.memory.owner import AnyRow, Reader, mine
 from heartline.stores.tables import aliases, fact_events, facts, messages, turns
 from heartline.transfer.snapshot import relinked
@@ -17,8 +17,10 @@ Row = dict[str, Any]
 
 _TURNS = select(*turns.c["key", "id", "thread", "depth", "live"]).where(mine(turns))
 _MESSAGES = select(*messages.c["key", "id", "turn"], (messages.c.text == "").label("forgotten"))
-_FACTS = select(*facts.c["key", "id", "text", "due_end"]).where(mine(facts))
-_EVENTS = select(*fact_events.c["fact", "ends", "turn", "successor", "at"]).where(mine(fact_events))
+_FACTS = select(*facts.c["key", "id", "text", "digest", "due_end"]).where(mine(facts))
+_EVENTS = select(*fact_events.c["fact", "ends", "turn", "successor", "at", "corrects"]).where(
+    mine(fact_events)
+)
 _LAST_FELT = select(func.max(turns.c.at)).where(mine(turns, turns.c.mood.is_not(None), turns.c.live))
 
 
@@ -143,19 +145,22 @@ class Merge:
     def _add_facts(self, reader: Reader, saved: list[SavedFact]) -> None:
         stored, in_file = reader.rows(_FACTS), {fact.id for fact in saved}
         self._keys |= {row.id: row.key for row in stored}
-        worded = {wording(row.text): row.key for row in stored if row.id not in in_file and not row.due_end}
+        others = [row for row in stored if row.id not in in_file]
+        worded = {digest(row.text): row.key for row in others if row.text and not row.due_end}
+        or_removed = {row.digest: row.key for row in others if row.digest} | worded
         for fact in saved:
             origin = next((event for event in fact.events if not event.ends), None)
-            if fact.id in self._keys or (
-                origin and self._turn_keys.get(origin.turn or "") in self._forgotten
-            ):
+            forgotten = origin and self._turn_keys.get(origin.turn or "") in self._forgotten
+            if fact.id in self._keys or (fact.text and forgotten):
                 continue
-            if not fact.due and wording(fact.text) in worded:
-                self._keys[fact.id] = worded[wording(fact.text)]
+            # The same folder, imported in two places, gives the same facts under other ids.
+            twins = or_removed if fact.source == "import" else worded
+            if fact.text and not fact.due and (twin := twins.get(digest(fact.text))):
+                self._keys[fact.id] = twin
                 continue
             self._keys[fact.id] = self._next_key()
             start, end = (time.timestamp() for time in fact.due) if fact.due else (None, None)
-            row = fact.model_dump(include={"id", "text", "source", "pinned"})
+            row = fact.model_dump(include={"id", "text", "digest", "source", "pinned"})
             self.facts.append(row | {"key": self._keys[fact.id], "due_start": start, "due_end": end})
 
         known = {tuple(row) for row in reader.rows(_EVENTS)}
@@ -167,7 +172,8 @@ class Merge:
 
     def _event(self, fact: int, event: SavedEvent) -> Row:
         turn, successor = self._turn_keys.get(event.turn or ""), self._keys.get(event.successor or "")
-        if (event.successor and not successor) or (turn in self._forgotten and not event.ends):
+        # A plan that was asked about stays asked.
+        if (event.successor and not successor) or (turn in self._forgotten and (successor or not event.ends)):
             return {}
         return {
             "fact": fact,
@@ -175,4 +181,5 @@ class Merge:
             "turn": turn,
             "successor": successor,
             "at": event.time.timestamp(),
+            "corrects": event.corrects,
         }

@@ -24,7 +24,7 @@ def restore(
     for batch in chunks([message for message, _ in plan.messages], BATCH):
         rows |= _message_rows(relationship, batch, embed=True)
         progress(sum(bool(message.text) for message in batch))
-    texts = [fact["text"] for fact in plan.facts]
+    texts = [fact["text"] for fact in plan.facts if fact["text"]]
     fact_vectors = dict(zip(texts, map(pack, vectors.if_up(texts)), strict=True))
 
     with relationship.owner.write(create=True) as change:

@@ -22,7 +22,7 @@ _MESSAGES = select(
     *messages.c["key", "id", "turn", "role", "said_at", "text", "speaker", "happened"],
     *messages.c["summary", "deep", "emotions", "searchable"],
 )
-_FACTS = select(*facts.c["key", "id", "text", "source", "pinned", "due_start", "due_end"])
+_FACTS = select(*facts.c["key", "id", "text", "digest", "source", "pinned", "due_start", "due_end"])
 
 
 def snapshot(owner: Owner) -> Saved:
@@ -44,7 +44,9 @@ def snapshot(owner: Owner) -> Saved:
         # A turn or fact that was added while this is read is left out, with its events.
         if all(key is None or key in ids for key in (row.turn, row.successor)):
             links = {"turn": ids.get(row.turn), "successor": ids.get(row.successor)}
-            events[row.fact].append(SavedEvent(time=utc(row.at), ends=row.ends, **links))
+            events[row.fact].append(
+                SavedEvent(time=utc(row.at), ends=row.ends, corrects=row.corrects, **links)
+            )
     bound = defaultdict(list)
     for row in owner.rows(select(aliases).where(mine(aliases)).order_by(aliases.c.message)):
         if row.message in ids:

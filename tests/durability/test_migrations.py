@@ -1,4 +1,5 @@
 import shutil
+import sqlite3
 from contextlib import closing
 from pathlib import Path
 
@@ -63,6 +64,22 @@ def test_a_database_of_each_release_opens_with_everything_in_it(home, revision):
         her.chat("还记得我吗", now=LATER)
         her.flush()
         assert "用户对花生过敏" in texts(her.facts())
+
+
+def test_a_correction_from_before_they_were_marked_is_still_one(home):
+    home.mkdir()
+    with closing(sqlite3.connect(shutil.copy(FOLDER / "0002.db", home / FILE_NAME))) as old, old:
+        keys = dict(old.execute("SELECT text, key FROM heartline_facts"))
+        for key, ended in enumerate(("用户住在成都", "用户住在厦门"), 1000):
+            old.execute(
+                "INSERT INTO heartline_fact_events (owner, key, fact, ends, successor, at) "
+                "SELECT owner, ?, ?, 1, key, 1.8e9 FROM heartline_facts WHERE source = 'user'",
+                (key, keys[ended]),
+            )
+    with fake_companion() as her:
+        (correction,) = her.facts()
+        assert texts(her.forget(correction.id).facts) == ["用户住在厦门", correction.text]
+        assert (her.facts(), texts(her.facts(history=True))) == ([], ["用户住在成都"])
 
 
 def _again(id_):

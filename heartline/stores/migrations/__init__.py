@@ -8,7 +8,7 @@ from sqlalchemy import Connection, inspect
 from heartline.errors import StorageError
 
 # Listed here so that opening a current database does not pay for importing Alembic.
-REVISIONS = ("0001", "0002")
+REVISIONS = ("0001", "0002", "0003")
 VERSION_TABLE = "heartline_version"
 _running = threading.Lock()  # Alembic keeps its context in a global.
 
