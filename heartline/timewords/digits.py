@@ -26,18 +26,27 @@ _NUMERIC = Table(
     "0123456789",
     [
         (
-            rf"({YEAR})([-/.])({MONTH})\2({DAY})(?:t(?=\d\d:)|[日号]|(?!\d|\.\d))",
+            rf"({YEAR})( ?[-/.\\] ?| (?=\d\d \d\d))({MONTH})\2({DAY})(?:t(?=\d\d:)|[日号]|(?!\d|\.\d))",
             lambda y, _, m, d: [year(int(y)), *month_and_day(m, d)],
         ),
         (
-            rf"({DAY})([-/.])({DAY})\2({YEAR}|(?<=/)\d\d)(?!\d|[./]\d)",
+            rf"({DAY})( ?[-/.\\] ?)({DAY})\2({YEAR}|(?<=\d/)\d\d)(?!\d|[./]\d)",
             lambda a, _, b, y: [year(int(y)), *month_and_day(a, b)],
         ),
         (
             rf"({YEAR})(0[1-9]|1[0-2])([0-2]\d|3[01])(?![\da-z元块])",
             lambda y, m, d: [year(int(y)), *month_and_day(m, d)],
         ),
+        (rf"([0-3]\d) ([0-3]\d) ({YEAR})(?!\d)", lambda a, b, y: [year(int(y)), *month_and_day(a, b)]),
         (rf"({YEAR})[-/]({MONTH})(?![\d/-])", lambda y, m: [year(int(y)), month(int(m))]),
+        (
+            rf"(199\d|20[0-3]\d)\.({MONTH})(?=$|[,。的到至~-])",
+            lambda y, m: [year(int(y)), month(int(m))],
+        ),
+        (
+            r"(0[1-9]|1[0-2])-(1[3-9]|2\d|3[01])-(\d\d)(?![\d-])",
+            lambda m, d, y: [year(int(y)), *month_and_day(m, d)],
+        ),
         (rf"({MONTH})[/-]({YEAR})(?!\d)", lambda m, y: [year(int(y)), month(int(m))]),
         # 3/4 is a fraction until something beside it says otherwise.
         (rf"({MONTH})/({DAY})(?![\d/的]| of)", lambda m, d: [weak(term) for term in month_and_day(m, d)]),

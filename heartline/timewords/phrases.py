@@ -7,20 +7,24 @@ from itertools import pairwise
 from operator import attrgetter
 
 from heartline.timewords.periods import LONGEST, Period
-from heartline.timewords.rules import Token
+from heartline.timewords.rules import HAN, Token
 from heartline.timewords.terms import Rank, Term
 
 _GLUE = re.compile(
-    r"[ 的]{0,3}|[()/从-]|[那当]天的?|那一?[周年]的?|大概|大约|差不多|快"
+    r"[ 的]{0,3}|[(/从]|(?<=[a-z\d])-|[那当]天的?|那一?[周年]的?|大概|大约|差不多|快"
     r"| ?, ?(?:the |at |on |in )?|'s | [(']| of '| between | (?:of|on|at|in|from)(?: the)? |"
     r" the | (?:at )?(?:about|around) "
 )
+_BEFORE_CLOCK = re.compile(" (?:by|for|@) ")
+_AFTER_CLOCK = re.compile(" (?:meeting|call|appointment|class|flight|train|slot|session|show)(?: on)? ")
 _RANGE = re.compile(
-    r" ?(?:[-~至]{1,2}|(?:开始|起)?,?(?:一直)?(?!.?[快又])[\u4e00-\u9fff]{0,2}?到了?) ?"
+    rf" ?(?:[-~]{{1,2}}|(?:开始|起)?,?(?:一直)?(?:直?至|(?!.?[快又]){HAN}{{0,2}}?到了?)) ?(?:[次翌][年月])?"
     r"| (?:(?:up |all the way )?(?:to|through|thru|till?|until)|through to) (?:the )?"
+    r"| and end(?:s|ed|ing) (?:on |in )?(?:the )?"
 )
 _LIST = re.compile(r" ?(?:[,、/&和跟与及或]|还有|以及|或者|还是|,? (?:and|or)(?: on| in)?) ?(?:the )?")
 _LONGEST_LINK = 24
+_STARTS = re.compile(r"(?:from|starting|beginning|commencing)(?: on)? $")
 _rank = attrgetter("rank")
 
 
@@ -33,9 +37,9 @@ class Link(Enum):
 class Phrase:
     __slots__ = ("end", "head", "link", "ordered", "start", "tail", "terms")
 
-    def __init__(self, start: int, end: int, terms: list[Term], link: Link = Link.NONE) -> None:
+    def __init__(self, start: int, end: int, terms: list[Term]) -> None:
         self.start, self.end = start, end
-        self.link = link  # to the phrase before
+        self.link = Link.NONE  # to the phrase before
         self.hold(terms)
 
     def hold(self, terms: list[Term]) -> None:
@@ -96,9 +100,9 @@ def read_phrases(text: str, tokens: list[Token]) -> list[Phrase]:
             last.hold(last.terms + token.terms)
             last.end = token.end
         else:
-            link = _link(text, last, token) if last else Link.NONE
-            phrases.append(Phrase(token.start, token.end, token.terms, link))
+            phrases.append(Phrase(token.start, token.end, token.terms))
     for before, after in pairwise(phrases):
+        after.link = _link(text, before, after)
         if after.link is not Link.NONE:
             _share(before, after)
     for after, before in pairwise(reversed(phrases)):
@@ -108,6 +112,7 @@ def read_phrases(text: str, tokens: list[Token]) -> list[Phrase]:
 
 
 def _fits(pattern: re.Pattern[str], text: str, start: int, end: int) -> bool:
+    start += start < end and text[start] == ")"  # 7月8日(周二)到10日
     return end - start <= _LONGEST_LINK and pattern.fullmatch(text, start, end) is not None
 
 
@@ -115,34 +120,53 @@ def _without_dangling(text: str, tokens: list[Token]) -> list[Token]:
     """In "last night since I was tired", "since" leads to no time."""
     kept: list[Token] = []
     for token in reversed(tokens):
-        if not token.terms[0].leading or (kept and _fits(_GLUE, text, token.end, kept[-1].start)):
+        if not token.terms[0].leading or (kept and _leads_to(text, token, kept[-1])):
             kept.append(token)
     return kept[::-1]
 
 
+def _leads_to(text: str, token: Token, following: Token) -> bool:
+    if token.terms[0].rank is Rank.PART and following.terms[-1].rank >= Rank.DAY:
+        return False  # "late Friday" is Friday
+    return _fits(_GLUE, text, token.end, following.start)
+
+
+def _glued(text: str, phrase: Phrase, token: Token) -> bool:
+    gap = text, phrase.end, token.start
+    return (
+        _fits(_GLUE, *gap)
+        or (token.terms[0].rank is Rank.CLOCK and _fits(_BEFORE_CLOCK, *gap))
+        or (phrase.head.rank is Rank.CLOCK and _fits(_AFTER_CLOCK, *gap))
+    )
+
+
 def _joins(text: str, phrase: Phrase, token: Token) -> bool:
-    if not _fits(_GLUE, text, phrase.end, token.start):
-        return False
     head, new, terms = phrase.head, token.terms[0], phrase.terms + token.terms
+    if not _glued(text, phrase, token):
+        return False
     if new.rank is Rank.HABIT:
+        return False
+    if new.trailing and not _STARTS.search(text, max(phrase.start - _LONGEST_LINK, 0), phrase.start):
         return False
     if head.rank is Rank.HABIT and head.cycle and new.cycle and LONGEST[new.cycle] > LONGEST[head.cycle]:
         return False  # every day in May
     if new.rank is Rank.WEEKDAY and phrase.weak and phrase.tail.cycle == "year":
         return False  # I saw April on Monday
     gap = text[phrase.end : token.start]
-    if new.anchored and not new.weak and (not gap or ("," in gap and head.rank < Rank.DAYPART)):
+    its_year = new.rank is Rank.YEAR and head.cycle == "year" and text[token.start].isdigit()
+    apart = (not gap and not phrase.terms[-1].leading) or ("," in gap and head.rank < Rank.DAYPART)
+    if new.anchored and not new.weak and apart and not its_year:
         return False  # it's Monday, next week I'm away
     ranks = {term.rank for term in terms}
     return len(ranks) == len(terms) and all(term.rank == min(ranks) for term in terms if term.anchored)
 
 
-def _link(text: str, last: Phrase, token: Token) -> Link:
-    if _fits(_RANGE, text, last.end, token.start):
+def _link(text: str, before: Phrase, after: Phrase) -> Link:
+    if _fits(_RANGE, text, before.end, after.start):
         return Link.RANGE
-    if not _fits(_LIST, text, last.end, token.start):
+    if not _fits(_LIST, text, before.end, after.start):
         return Link.NONE
-    between = text.startswith("之间", token.end) or _follows_between(text, last)
+    between = text.startswith(("之间", ")之间"), after.end) or _follows_between(text, before)
     return Link.RANGE if between else Link.LIST
 
 
@@ -189,4 +213,6 @@ def _naming_a_time(phrases: list[Phrase]) -> list[Phrase]:
 def _vouches(other: Phrase | None, phrase: Phrase, link: Link) -> bool:
     if other is None or other.weak or link is Link.NONE:
         return False
-    return other.term(phrase.head.rank) is not None or (link is Link.RANGE and phrase.head.anchored)
+    if link is Link.RANGE and (phrase.head.anchored or len(phrase.terms) > 1):  # to now, to 7/22
+        return True
+    return other.term(phrase.head.rank) is not None

@@ -44,6 +44,8 @@ class Placer:
 
     def _one(self, phrase: Phrase, last: Phrase, previous: _Placed | None) -> Period:
         now = self.now
+        if phrase.head.onward:
+            return self._onward(phrase, previous)
         if phrase.head.cycle is None:
             return phrase.place(Period(now, now), now)
         direction = self._direction(phrase, last)
@@ -60,6 +62,13 @@ class Placer:
             other = _occurrence(phrase, now, -step)
             return other if _on_its_weekday(phrase, other) else period
         return period
+
+    def _onward(self, phrase: Phrase, previous: _Placed | None) -> Period:
+        if previous and previous[1].length <= DAY:
+            return phrase.place(previous[1], previous[1].start)
+        if previous or self.tense.is_past(phrase.start, phrase.end):
+            raise ValueError("it follows a day that is not known")
+        return phrase.place(days_from(self.now), self.now)
 
     def _sequel(self, phrase: Phrase, previous: _Placed, direction: int) -> Period | None:
         """Where a phrase falls if it goes on from the day that the text last named."""
@@ -82,7 +91,13 @@ class Placer:
         """The end that says less takes its bearings from the other."""
         opening, closing = first.head, last.head
         fuller = closing.rank < opening.rank and last.term(opening.rank)
-        if opening.cycle and (fuller or (closing.anchored and opening.cycle != "day")):
+        if opening.rank is Rank.WEEKDAY and last.term(Rank.DAY):  # from Friday to Tuesday, July 22
+            fuller = False
+        if (
+            opening.cycle
+            and not closing.onward
+            and (fuller or (closing.anchored and opening.cycle == "year"))
+        ):
             end = self._one(last, last, previous)
             start = _before(first, end)
         else:
@@ -91,7 +106,9 @@ class Placer:
                 begun = _occurrence(first, self.now, -1)
                 if _after(last, begun.start).end > self.now:  # it is under way
                     start = begun
-            end = _after(last, start.start) if closing.cycle else self._one(last, last, previous)
+            end = _after(last, start.start) if closing.cycle else self._one(last, last, (first, start))
+            if opening.cycle not in (None, "day") and end.end <= start.start:  # from the 25th to yesterday
+                start = _before(first, end)
         if end.end <= start.start:
             start, end = end, start
         return Period(start.start, end.start if last.tail.rank is Rank.CLOCK else end.end)

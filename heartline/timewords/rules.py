@@ -4,10 +4,11 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from heartline.timewords.terms import Term
 
+_Choice = TypeVar("_Choice")
 Terms = Term | list[Term]
 # A function is given the pattern's groups, with "" for one that took no part.
 Meaning = Terms | Callable[..., Terms]
@@ -62,9 +63,23 @@ class Grammar(NamedTuple):
     habit: str = ""
 
 
+# A range of code points would take two milliseconds to compile, each time that it is used.
+HAN = r"(?u:[^\W\da-z])"
+
+
 def any_of(words: Iterable[str]) -> str:
     """A pattern that tries the longest word first."""
     return "|".join(sorted(words, key=len, reverse=True))
+
+
+def each_of(patterns: Iterable[str]) -> str:
+    """A group for each pattern, tried in order. One such rule compiles far sooner than a rule for each."""
+    return "|".join(f"({pattern})" for pattern in patterns)
+
+
+def chosen(meanings: Iterable[_Choice], groups: Iterable[str]) -> _Choice:
+    """The meaning of the one pattern of `each_of` that matched."""
+    return next(meaning for meaning, group in zip(meanings, groups, strict=True) if group)
 
 
 def scan(text: str, tables: Iterable[Table]) -> list[Token]:

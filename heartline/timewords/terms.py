@@ -36,8 +36,10 @@ class Rank(IntEnum):
     DAY = auto()
     WEEKDAY = auto()
     SHIFT = auto()
+    SHIFTED_WEEKDAY = auto()
     DAYPART = auto()
     CLOCK = auto()
+    BOUND = auto()
     SINCE = auto()
 
 
@@ -53,6 +55,8 @@ class Term:
     weak: bool = False  # it counts only beside a term that is not weak
     soft: bool = False
     leading: bool = False  # it counts only straight before another term: "the end of"
+    trailing: bool = False  # it counts only after a start: "from Friday for three days"
+    onward: bool = False  # it is counted from the day that the text last named: "the next day"
     prospect: bool = False  # a mere length of time if its clause looks back: "read it in two days"
 
 
@@ -75,6 +79,10 @@ def weak(term: Term) -> Term:
 
 def leading(term: Term) -> Term:
     return replace(term, leading=True)
+
+
+def trailing(term: Term) -> Term:
+    return replace(term, trailing=True)
 
 
 def soft(term: Term) -> Term:
@@ -142,6 +150,38 @@ def away(unit: Unit, count: float) -> Term:
         return calendar_period(moment, _FINER[unit] if count % 1 else unit)
 
     return _anchored(_RANK_OF[unit], place)
+
+
+def away_by(amounts: list[tuple[Unit, float]]) -> Term:
+    """Two weeks and three days ago."""
+
+    def place(now: datetime) -> Period:
+        moment = now
+        for unit, count in amounts[:-1]:
+            moment = move(moment, unit, count)
+        return last.place(Period(moment, moment), moment)
+
+    last = away(*amounts[-1])
+    return _anchored(last.rank, place)
+
+
+def adjacent_day(step: int) -> Term:
+    """The next day. It is soft, since the day that it follows may have been named in another message."""
+    return soft(replace(then(relative("day", 0), shift("day", step)), onward=True))
+
+
+def era(years: int, offset: int) -> Term:
+    """This decade (10, 0) or last century (100, -1)."""
+
+    def place(now: datetime) -> Period:
+        first = calendar_period(now, "year", offset * years - now.year % years)
+        return Period(first.start, move(first.start, "year", years))
+
+    return _anchored(Rank.YEAR, place)
+
+
+def century(number: int) -> Term:
+    return then(year(100 * max(number - 1, 1)), lasting("year", 100))
 
 
 def decade(first_year: int) -> Term:
@@ -234,6 +274,20 @@ def months(first: int, count: int, rank: Rank = Rank.SEASON) -> Term:
 SPRING, SUMMER, AUTUMN, WINTER = (months(first, 3) for first in (3, 6, 9, 12))
 
 
+def quarter(number: int) -> Term:
+    return months(3 * number - 2, 3)
+
+
+def half_year(offset: int) -> Term:
+    """The half of a year that is under way (0), the one before (-1) or the next (1)."""
+
+    def place(now: datetime) -> Period:
+        first = calendar_period(now, "month", 6 * offset - (now.month - 1) % 6)
+        return Period(first.start, move(first.start, "month", 6))
+
+    return _anchored(Rank.SEASON, place)
+
+
 def month(number: int) -> Term:
     return months(number, 1, Rank.MONTH)
 
@@ -253,6 +307,11 @@ def weekday(number: int, days: int = 1) -> Term:
 
 
 WEEKEND = weekday(5, days=2)
+
+
+def in_that_week(term: Term) -> Term:
+    """The Monday of "Monday, three weeks after Easter" applies once the rest has been counted."""
+    return Term(Rank.SHIFTED_WEEKDAY, then(enclosing("week"), term).place, weak=True)
 
 
 def nth_weekday(number: int, term: Term) -> Term:
@@ -297,7 +356,10 @@ def part(third: int, of: Unit | None = None) -> Term:
         if days < 7:
             return within
         unit: Unit = "day" if days <= 31 else "month"
-        if days > 360:
+        if days > 366:  # a decade or a century
+            unit, size = "year", round(days / 366 / 3)
+            first, last = ((0, size), (size, 2 * size + 1), (2 * size + 1, 0))[third]
+        elif days > 360:
             first, last = ((0, 3), (4, 8), (9, 12))[third]
         else:
             size = 10 if 28 <= days <= 31 else round(days / 3 / (1 if unit == "day" else 30))
@@ -313,7 +375,11 @@ def half(which: int, of: Unit | None = None) -> Term:
 
     def place(within: Period, _: datetime) -> Period:
         days = within.length.days
-        middle = move(within.start, "month", 6) if days > 360 else within.start + max(days // 2, 1) * DAY
+        middle = (
+            move(within.start, "month", round(days / 61))
+            if days > 180
+            else within.start + max(days // 2, 1) * DAY
+        )
         return Period(middle, within.end) if which else Period(within.start, middle)
 
     return Term(Rank.PART, place, of, weak=of is None)
@@ -408,6 +474,11 @@ def lasting(unit: Unit, count: float) -> Term:
     )
 
 
+def ending(unit: Unit, count: float) -> Term:
+    """The week ending on Friday."""
+    return Term(Rank.SHIFT, lambda within, _: Period(move(within.end, unit, -count), within.end), weak=True)
+
+
 def enclosing(unit: Unit) -> Term:
     """The week of May 8th."""
     return Term(Rank.SHIFT, lambda within, _: calendar_period(within.start, unit), weak=True)
@@ -428,6 +499,10 @@ def _this_day(within: Period, now: datetime) -> Period:
 
 
 THIS_DAY = Term(Rank.SHIFT, _this_day, weak=True)  # of last year, of a week ago
+
+
+EARLIER_THAT_DAY = Term(Rank.BOUND, lambda at, _: Period(midnight(at.start - MINUTE), at.start), weak=True)
+LATER_THAT_DAY = Term(Rank.BOUND, lambda at, _: Period(at.start, days_from(at.start).end), weak=True)
 
 
 def _since(within: Period, now: datetime) -> Period:

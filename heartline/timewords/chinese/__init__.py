@@ -2,11 +2,12 @@
 
 from heartline.timewords.chinese.amounts import AMOUNTS, EDGES, VAGUE
 from heartline.timewords.chinese.context import CONTEXT
-from heartline.timewords.chinese.dates import DATES, MONTHS
+from heartline.timewords.chinese.dates import DATES, MONTHS, SHORT_DATES
 from heartline.timewords.chinese.days import CLOCK, DAYS, TIMES_OF_DAY
 from heartline.timewords.chinese.festivals import FESTIVALS
+from heartline.timewords.chinese.lookalikes import LOOKALIKES, TITLES
 from heartline.timewords.chinese.weeks import WEEKS
-from heartline.timewords.chinese.years import SEASONS_OF_THE_YEAR, YEARS
+from heartline.timewords.chinese.years import CENTURIES, SEASONS_OF_THE_YEAR, YEARS
 from heartline.timewords.rules import Grammar
 
 GRAMMAR = Grammar(
@@ -17,13 +18,17 @@ GRAMMAR = Grammar(
         WEEKS,
         MONTHS,
         DATES,
+        SHORT_DATES,
         YEARS,
+        CENTURIES,
         SEASONS_OF_THE_YEAR,
         FESTIVALS,
         EDGES,
         AMOUNTS,
         VAGUE,
         CONTEXT,
+        LOOKALIKES,
+        TITLES,
     ],
     ahead=(
         "(?<![主重只不需])要|(?<![那这一开约机社体晚聚误唱])会(?![儿议])|将|打算|计划|准备|安排|期待|截止|"
@@ -38,6 +43,7 @@ GRAMMAR = Grammar(
     ),
     habit=(
         "(?:每|经常|常常|总是|通常|一般|平时|习惯|往往|喜欢|讨厌)[^的@]{0,8}@|"
-        "@[我你他她们]{0,2}(?:经常|常常|总是|通常|一般|习惯|往往|老是|都会|都喜欢|喜欢)"
+        "@[我你他她们]{0,2}(?:经常|常常|总是|通常|一般|习惯|往往|老是|都会|都喜欢|喜欢)|"
+        "@(?:是.{0,6}(?:传统|节日)|.{0,2}是什么意思|用.{1,3}怎么[说写]|的?(?:由来|来历|起源|英文)|(?:有什么|有哪些|的)习俗)"
     ),
 )

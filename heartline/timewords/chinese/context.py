@@ -5,7 +5,7 @@ from heartline.timewords.chinese.words import WEEK
 from heartline.timewords.rules import NOTHING, Table
 
 CONTEXT = Table(
-    "每逢天年月今这此现周《",
+    "每逢天年月今这此现周",
     [
         ("每逢?隔?到?一?[个次]?|逢|年年", t.habit()),
         (f"每一?个?{WEEK}[一二三四五六日天末]?", t.habit("week")),
@@ -23,7 +23,7 @@ CONTEXT = Table(
             "(?<![周期拜])一下(?=[周月])|[剩留私楼手]下(?=[周月])",
             NOTHING,
         ),
-        ("[基根日原剧课成版]本(?=[周月年])|《[^《》]{1,40}》", NOTHING),
+        ("[基根日原剧课成版]本(?=[周月年])|[这那一几两]本(?=[周月年][刊报历鉴记])", NOTHING),
     ],
-    needs="[每逢现《]|天天|年年|[上下本][周月年]|[的年月][今这此]",
+    needs="[每逢现]|天天|年年|[上下本][周月年]|[的年月][今这此]",
 )

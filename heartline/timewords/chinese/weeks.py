@@ -28,13 +28,18 @@ WEEKS = Table(
         (f"{STEP}{WEEK}", _week),
         (f"{STEP}{WEEK}的?{_WEEKDAY}", lambda step, day: [_week(step), _weekday(day)]),
         (f"{STEP}{WEEK}(?:末|六日|六周日)", lambda step: [_week(step), t.WEEKEND]),
-        (rf"{WEEK}([一二三四五六日天末]|[1-7](?!\d))(?![次遍趟]|愉快|快乐)", _weekday),
+        (rf"{WEEK}([一二三四五六日天末]|[1-7](?!\d))(?![次遍趟]|愉快|快乐|(?<=日)记(?![得住]))", _weekday),
         (f"{WEEK}六日", t.WEEKEND),
         ("(?<=[周期拜][一二三四五六][、和到至~-])([一二三四五六日])(?![个点次号月起直些])", _weekday),
         ("(?<=[周期拜][一二三四]、[二三四五][、和])([三四五六日])(?![个点次号月])", _weekday),
+        (
+            "(?<=[周期拜](?:一(?=二)|二(?=三)|三(?=四)|四(?=五)|五(?=六)))(.)(?=$|[,。我都要]|两天)",
+            _weekday,
+        ),
         (f"{NTH}个{WEEK}([一二三四五六日天末])", lambda nth, day: t.nth_weekday(ordinal(nth), _weekday(day))),
         (f"那个?一?{WEEK}(?![末一二三四五六日天])", t.enclosing("week")),
         ("那个周末", t.ITS_WEEKEND),
+        (f"([上下])半个?{WEEK}", lambda which: t.half(which == "下", "week")),
         ("(?<=[周期拜])初", t.part(0)),
         (
             f"{FRESH}(?:{COUNT}|几)个?{WEEK}(?![末])"
@@ -42,7 +47,7 @@ WEEKS = Table(
             NOTHING,
         ),
         (
-            "[上下这本]周(?:[围边期岁到转]|杰伦|星驰|润发|深|迅|老师|先生|总(?!是|共|结|算))(?<!周到)|"
+            "[上下这本]周(?:[围边期岁到转口]|杰伦|星驰|润发|深|迅|老师|先生|总(?!是|共|结|算))(?<!周到)|"
             "黑色星期.",
             NOTHING,
         ),

@@ -9,11 +9,11 @@ THIRDS = {"初": 0, "头": 0, "上": 0, "中": 1, "底": 2, "末": 2, "尾": 2, 
 NUMERAL = "零〇一二两三四五六七八九十百千"
 FRESH = rf"(?<![\d.{NUMERAL}第])"  # a number starts here
 COUNT = rf"(?:\d{{1,4}}(?:\.5)?|[{NUMERAL}俩仨]{{1,7}})"
-SMALL = r"(?:\d\d?|[二三四五]?[十廿][一二三四五六七八九]?|零?[一二两三四五六七八九]|零)"
+SMALL = r"(?:\d\d?|[二三四五]?[十廿卅][一二三四五六七八九]?|零?[一二两三四五六七八九]|零)"
 MONTH = rf"(?:{digits.MONTH}|十[一二]?|[一二三四五六七八九])"
 WEEK = "(?:周|星期|礼拜)"
-STEP = "(上{1,4}|下{1,4}|这|本)一?个?"
-NTH = f"(第{SMALL}|最后一|头一)"
+STEP = "(上{1,4}|下{1,4}|这|本|当前)一?个?"
+NTH = f"((?:倒数)?第{SMALL}|最后一|头一)"
 TO = " ?[-~到至] ?"
 
 
@@ -40,4 +40,6 @@ def offset_of(greats: str, word: str) -> int:
 
 
 def ordinal(nth: str) -> int:
+    if nth.startswith("倒数"):
+        return -ordinal(nth[2:])
     return -1 if nth == "最后一" else number_of(nth[1:])

@@ -30,9 +30,13 @@ GRAMMAR = Grammar(
         r"\b(?:will|won't|shall|should|gonna|going to|wanna|(?:want|need|have|has) to|plan(?:s|ning)?|hope|"
         r"let'?s|remind|see you|can't wait|looking forward|excited for|wish me|how about|sound good|are you|"
         r"due|deadline|upcoming|coming|scheduled?|booked|free|available|ha(?:ve|s) (?:an?|my)|'ve got|"
-        r"starts|leaves?|i (?:start|see|fly|move)|(?:am|am i|is|are) \w+ing|"
+        r"starts|begins|opens|closes|ends|expires|arrives|leaves?|i'd like|i need an?|forecast|"
+        r"what's the weather|(?:i|we) (?:start|see|fly|move|meet)|(?:am|am i|is|are) \w+ing|"
         r"can (?:you|we|i) (?!remember|recall|tell)\w+)\b|"
-        r"'ll\b|'(?:m|re) (?:\w+ing|off|away)\b|\b(?:by|until|till|is|are) (?:on |in )?@|^(?:please )?book\b"
+        r"'ll\b|'(?:m|re) (?:\w+ing|off|away)\b|\b(?:by|until|till|is|are) (?:on |in |(?:the )?end of )?@|"
+        r"^(?:\w+, )?(?:please |help me )?"
+        r"(?:book|set|add|cancel|arrange|reserve|meet|call me|wake me|find (?:a|some|us|time))\b|"
+        r"\b(?:could|would) (?:you|we) (?!remember|recall|tell|remind)\w"
     ),
     behind=(
         r"\b(?:did|didn't|was|wasn't|were|had|been|haven't|(?<!'ve )got|remember (?:what|when|how)|i read|"

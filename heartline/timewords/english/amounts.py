@@ -8,9 +8,9 @@ from heartline.timewords import terms as t
 from heartline.timewords.english.words import (
     ANY_MONTH,
     BELOW_100,
+    COUNT,
     NO_NOUN,
     NTH,
-    ONE,
     SIDE,
     STEP,
     STEPS,
@@ -26,11 +26,14 @@ from heartline.timewords.periods import Unit
 from heartline.timewords.rules import NOTHING, any_of
 from heartline.timewords.terms import Term
 
-_COUNT = rf"\d{{1,4}}(?:\.5)?|(?:a|{ONE}) hundred(?: (?:and )?(?:{BELOW_100}))?|{BELOW_100}"
 _FEW = "(?:a )?few|several|some|(?:a )?couple(?: of)?|many"
 _UNIT = f"({any_of(UNITS)})"
 _CALENDAR_UNIT = "(week|month|quarter|year)"
-_AMOUNT = f"({_COUNT}|half an?|an?|{_FEW})( and a half)?[ -]?{_UNIT}s?( and a half)?"
+_HALF = "( and a half)?"
+_AMOUNT = f"({COUNT}|half an?|an?|{_FEW}){_HALF}(?: more| full| whole| calendar)?[ -]?{_UNIT}s?{_HALF}"
+_PLAIN_AMOUNT = rf"(?:\d{{1,3}}|an?|{BELOW_100}) ?(?:{any_of(UNITS)})s?"
+_COMPOUND = f"({_PLAIN_AMOUNT}(?:,? (?:and )?{_PLAIN_AMOUNT}){{1,3}})"
+_SHORT_UNITS = {"m": "min", "h": "hour", "d": "day", "w": "week", "mo": "month", "y": "year"}
 
 
 def _amount(count: str, half: str, unit_word: str, half_after: str = "") -> tuple[Unit, float, float]:
@@ -44,8 +47,8 @@ def _amount(count: str, half: str, unit_word: str, half_after: str = "") -> tupl
     elif re.fullmatch(_FEW, count):
         least, most = 2, 20 if count == "many" else 6
     else:
-        extra = 0.5 if half or half_after or count.endswith(".5") else 0
-        least = most = (1 if count in ("", "a", "an") else number_of(count.removesuffix(".5"))) + extra
+        number = 1 if count in ("", "a", "an") else float(count) if "." in count else number_of(count)
+        least = most = number + (0.5 if half or half_after else 0)
     return unit, least * size, most * size
 
 
@@ -56,6 +59,11 @@ def _away(sign: int, *amount: str) -> Term:
 
 def _prospect(*amount: str) -> Term:
     return t.prospect(_away(1, *amount))
+
+
+def _compound(sign: int, words: str) -> Term:
+    amounts = (_amount(*amount) for amount in re.findall(rf"\b{_AMOUNT}\b", words))
+    return t.away_by([(unit, sign * most) for unit, _, most in amounts])
 
 
 def _roughly_ago(least: str, most: str, unit_word: str) -> Term:
@@ -74,6 +82,10 @@ def _exactly(meaning: Callable[[Unit, float], Term], sign: int, *amount: str) ->
     return meaning(unit, sign * most)
 
 
+def _from_a_start(*amount: str) -> Term:
+    return t.leading(_exactly(t.lasting, 1, *amount))
+
+
 def _end_of(side: str, count: str, unit_word: str) -> Term:
     number = number_of(count)
     return t.leading(t.nth(UNITS[unit_word][0], 1 if side == "first" else -number, number))
@@ -81,17 +93,29 @@ def _end_of(side: str, count: str, unit_word: str) -> Term:
 
 _LENGTH_WORDS = [word + plural for word in UNITS for plural in ("", "s")]
 _OF_A_PERIOD = rf"(?= (?:of|in) (?:{ANY_MONTH}|\d{{4}}|this|last|next|the (?:month|year))\b)"
+_UNANCHORED = r"(?=$|[.,?!])"
+_REST_OF = "(?:the )?(?:rest|remainder|remaining (?:days|weeks|months)) (?:of|in) (?:the current|the|this|my)"
 CALENDAR = table(
-    _LENGTH_WORDS,
+    [*_LENGTH_WORDS, "workweek", "ytd", "mtd", "w", "eve"],
     [
         (f"{STEP} {_CALENDAR_UNIT}", lambda step, unit: t.relative(unit, STEPS[step])),
         (
-            f"(?:earlier|so far) (?:this|in the) {_CALENDAR_UNIT}|year to date",
-            lambda unit: t.so_far(unit or "year"),
+            f"{STEP} (?:work(?:ing)?|business) ?week",
+            lambda step: t.then(t.relative("week", STEPS[step]), t.lasting("day", 5)),
         ),
-        (f"(?:later (?:this|in the)|(?:the )?rest of (?:the|this|my)) {_CALENDAR_UNIT}", t.rest_of),
         (
-            r"(?:for|rest of) the day(?! (?!and|so|but)\w)|end of day|"
+            f"{STEP} (?:calendar|fiscal|financial) {_CALENDAR_UNIT}",
+            lambda step, unit: t.relative(unit, STEPS[step]),
+        ),
+        (f"{not_after_word('the')}{STEP} decade", lambda step: t.era(10, STEPS[step])),
+        (f"(?:earlier|so far) (?:in )?(?:this|in the) {_CALENDAR_UNIT}", t.so_far),
+        (f"(?:this )?{_CALENDAR_UNIT}[ -]to[ -]date", t.so_far),
+        ("ytd", t.so_far("year")),
+        ("mtd", t.so_far("month")),
+        (f"(?:later (?:in )?(?:this|in the)|{_REST_OF}) {_CALENDAR_UNIT}", t.rest_of),
+        (f"(?:the )?remaining {_CALENDAR_UNIT}{NO_NOUN}", t.rest_of),
+        (
+            rf"(?:for the|{_REST_OF}) day(?! (?!and|so|but)\w)|end of day|the current (?:day|date)|"
             r"(?:(?<=by )|(?<=before )|(?<=until ))(?:the )?end of (?:the )?day",
             t.relative("day", 0),
         ),
@@ -105,16 +129,40 @@ CALENDAR = table(
             f"the (?:last |first )?(day|night|week|month) {SIDE}",
             lambda unit, side: t.leading(t.beside(UNITS[unit][0], sign_of(side))),
         ),
-        ("(?:the )?week (?:of|beginning|starting|commencing)", t.leading(t.enclosing("week"))),
+        (
+            f"the (?:next|following) day(?! (?:delivery|shipping|of))|the day after{_UNANCHORED}",
+            t.adjacent_day(1),
+        ),
+        (f"the (?:previous|preceding|prior) day|the day before{_UNANCHORED}", t.adjacent_day(-1)),
+        (
+            "(?:the )?(week|month) (?:of|beginning|starting|commencing)|w/c",
+            lambda unit: t.leading(t.enclosing(unit or "week")),
+        ),
+        ("the eve(?= of)", t.leading(t.shift("day", -1))),
+        (f"(?:the )?{_CALENDAR_UNIT} end(?:ing|ed)", lambda unit: t.leading(t.ending(unit, 1))),
+        # It may as well be a week of a course or a pregnancy.
+        (
+            rf"week (\d\d){NO_NOUN}(?!,? \d| of)",
+            lambda number: t.soft(t.then(t.relative("year", 0), t.nth("week", int(number)))),
+        ),
         (
             r"week (\d\d?)(?=,? (?:of )?\d{4}| of (?:this|last|next) year)",
             lambda number: t.nth("week", int(number)),
         ),
-        (f"(?:the )?({NTH}) quarter", lambda nth: t.weak(t.months(3 * number_of(nth) - 2, 3))),
+        (f"(?:the )?({NTH}) quarter", lambda nth: t.weak(t.quarter(number_of(nth)))),
         (
-            f"(?:the )?({NTH}|last|final) (day|week|month|quarter){_OF_A_PERIOD}",
+            f"{after_word('in|for|during')}the ({NTH}) quarter(?! of)",
+            lambda nth: t.soft(t.quarter(number_of(nth))),  # or of a game
+        ),
+        (
+            rf"(?:the )?({NTH}|\d{{2,3}}(?:st|nd|rd|th)|last|final) (day|week|month|quarter){_OF_A_PERIOD}",
             lambda nth, unit: t.leading(t.nth(unit, ordinal(nth))),
         ),
+        (
+            f"(?:the )?(?:(second|third|next)[ -](?:to[ -])?last|penultimate) (day|week|month){_OF_A_PERIOD}",
+            lambda nth, unit: t.leading(t.nth(unit, -3 if nth == "third" else -2)),
+        ),
+        ("quarter ([1-4]|one|two|three|four)", lambda number: t.weak(t.quarter(number_of(number)))),
         (f"{after_word('of')}the (month|year)", lambda unit: t.weak(t.relative(unit, 0))),
         (
             f"(?:my|his|her|our|their|your|its) (?:last|next) {_CALENDAR_UNIT}(?!'s)|"
@@ -133,8 +181,8 @@ AMOUNTS = table(
         ),
         (f"{after_word('over|in|during')}(?:the|this) (past|previous)() {_UNIT}", _stretch),
         (f"{after_word('over|in|within')}the (next|coming)() {_UNIT}", _stretch),
-        (f"(?:the |these )?({any_of(STEPS)}) ({_COUNT}|{_FEW}) ?{_UNIT}s?(?! of)", _stretch),
-        (f"the ({_COUNT}) ({any_of(STEPS)}) {_UNIT}s", lambda count, step, unit: _stretch(step, count, unit)),
+        (f"(?:the |these )?({any_of(STEPS)}) ({COUNT}|{_FEW}) ?{_UNIT}s?(?! of)", _stretch),
+        (f"the ({COUNT}) ({any_of(STEPS)}) {_UNIT}s", lambda count, step, unit: _stretch(step, count, unit)),
         (
             f"(?:the|these) (past|last|coming|next) {_UNIT}s(?! of)",
             lambda step, unit: _stretch(step, "few", unit),
@@ -145,11 +193,33 @@ AMOUNTS = table(
             lambda *amount: t.prospect(_exactly(t.stretch, 1, *amount)),
         ),
         (f"{_AMOUNT}(?: or so)? (?:ago|back(?! to back))", partial(_away, -1)),
-        (f"{_AMOUNT} later", _prospect),
+        (f"{_AMOUNT} (?:later|hence)", _prospect),
+        (f"{after_word('back|return|leave|go')}after {_AMOUNT}(?! of)", _prospect),
+        (f"within the {_CALENDAR_UNIT}(?! of)", lambda unit: t.prospect(t.rest_of(unit))),
+        ("within the hour", t.prospect(t.stretch("hour", 1))),
+        ("in a quarter of an hour", t.prospect(t.away("minute", 15))),
+        (
+            f"{not_after_word('times|once|twice|days|hours|for|been')}a (week|fortnight)"
+            r"(?= tomorrow| on [a-z]+day\b)",
+            lambda unit: t.leading(t.shift(*UNITS[unit])),
+        ),
+        (f"{_COMPOUND} ago", partial(_compound, -1)),
+        (f"{_COMPOUND} (?:from now|from today|later)", lambda words: t.prospect(_compound(1, words))),
+        (f"in {_COMPOUND}", lambda words: t.prospect(_compound(1, words))),
+        (f"(?:less than|under) {_AMOUNT} ago", partial(_exactly, t.stretch, -1)),
+        (f"in (?:less than|under) {_AMOUNT}", lambda *amount: t.prospect(_exactly(t.stretch, 1, *amount))),
+        (
+            f"(?:less than|within) {_AMOUNT} (?:before|prior to)",
+            lambda *amount: t.leading(_exactly(t.beside, -1, *amount)),
+        ),
+        (
+            f"for {_AMOUNT}(?<!hour)(?<!hours)(?<!minutes)",
+            lambda *amount: t.trailing(_exactly(t.lasting, 1, *amount)),
+        ),
         (f"{not_after_word('the')}(last|next)() (hour)", _stretch),
         (f"{_AMOUNT} ago(?= yesterday| tomorrow)", lambda *amount: t.leading(_exactly(t.shift, -1, *amount))),
         (f"(?:today|exactly),? {_AMOUNT} ago(?: today)?", partial(_exactly, t.same_day, -1)),
-        (f"({_COUNT})(?: or | to |(?<=\\d)-)({_COUNT}) {_UNIT}s (?:ago|back)", _roughly_ago),
+        (f"({COUNT})(?: or | to |(?<=\\d)-)({COUNT}) {_UNIT}s (?:ago|back)", _roughly_ago),
         (f"an? {_UNIT} or two (?:ago|back)", partial(_roughly_ago, "1", "2")),
         (f"{_UNIT}s ago", partial(_roughly_ago, "2", "9")),
         (f"in (?:about |another |like |just )?{_AMOUNT}(?:'s?)?(?: time)?", _prospect),
@@ -158,11 +228,9 @@ AMOUNTS = table(
             lambda *groups: t.leading(_exactly(t.shift, sign_of(groups[-1]), *groups[:-1])),
         ),
         (f"(?:in )?{_AMOUNT} from now", partial(_away, 1)),
-        (
-            f"(?:for|within) {_AMOUNT},? (?:from|starting|beginning)(?! now)",
-            lambda *amount: t.leading(_exactly(t.lasting, 1, *amount)),
-        ),
-        (f"{_AMOUNT},? (?:starting|beginning)", lambda *amount: t.leading(_exactly(t.lasting, 1, *amount))),
+        (f"for {_AMOUNT},? (?:from|starting|beginning)(?! now)", _from_a_start),
+        (f"(?:within|less than) {_AMOUNT} (?:from|after)(?! now)", _from_a_start),
+        (f"{_AMOUNT},? (?:starting|beginning)", _from_a_start),
         ("the other (?:day|night)", t.vague("day", -7, -1)),
         ("the day after next(?! \\w)", t.relative("day", 2)),
         ("the other week", t.vague("week", -4, -1)),
@@ -179,6 +247,10 @@ VAGUE = table(
             t.vague("day", -60, -1),
         ),
         ("(?:a long(?:,? long)? time|(?<!how )long|ages|forever) ago", t.vague("year", -10, -0.25)),
+        (
+            rf"(\d\d?)({any_of(_SHORT_UNITS)}) ago",
+            lambda count, unit: _away(-1, count, "", _SHORT_UNITS[unit]),
+        ),
         ("(?:a (?:moment|second|sec|bit)|moments) ago", t.vague("hour", -1)),
     ],
 )

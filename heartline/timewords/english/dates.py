@@ -37,6 +37,10 @@ def _date(month: str, day: str) -> list[Term]:
     return [_month(month), _day(day)]
 
 
+def _full_date(year: str, month: str, day: str) -> list[Term]:
+    return [t.year(int(year)), *_date(month, day)]
+
+
 def _day_of_month(day: str, month: str) -> list[Term]:
     return [_day(day), _month(month)]
 
@@ -52,7 +56,7 @@ DATES = table(
         # Several months are also names or verbs, so they need support.
         (f"(?!may|mar){_MONTH}", lambda name: t.weak(_month(name))),
         (
-            f"(?:{after_word('and|or|to|through|until|till')}|(?<=-))(may|march|mar){_VERB_GOES_ON}",
+            f"(?:{after_word('and|or|to|through|until|till|year')}|(?<=-))(may|march|mar){_VERB_GOES_ON}",
             lambda name: t.weak(_month(name)),
         ),
         (f"(may|march)(?=(?:,| and| or) {ANY_MONTH})", lambda name: t.weak(_month(name))),
@@ -61,7 +65,7 @@ DATES = table(
         (f"{after_word('in|of|since|during|throughout|until|early|mid|late|between')}{_MONTH}(?!'s)", _month),
         (f"{after_word('on|by|for|from|around|before|after')}(march|august){NO_NOUN}", _month),
         (
-            rf"{_MONTH}\.?"
+            rf"{_MONTH}(?:\.,? ?)?"
             rf"(?=[,/-]? ?(?:of |in )?(?:{digits.YEAR}|'\d\d|(?:last|this|next) year)|{TO}{ANY_MONTH}\b)",
             _month,
         ),
@@ -71,14 +75,15 @@ DATES = table(
         ),
         (f"this (may|march){NO_NOUN}(?! as)", lambda name: t.current(_month(name))),
         (
-            rf"{_MONTH}(?:\.? ?|[-/])(?:the )?({_DAY})(?![:.]\d|%| ?[ap]m\b| (?:{any_of(UNITS)}|time)s?\b)",
+            rf"{_MONTH}(?:\.? ?|[-/])(?:the )?({_DAY})"
+            rf"(?![:.]\d|%| ?[ap]\.?m\b| (?:{any_of(UNITS)}|time)s?\b)",
             _date,
         ),
         (f"{_MONTH} ({BELOW_100}){NO_NOUN}", _date),
         ("(?:i|you|we|he|she|they|it) may (?:first|second)", NOTHING),
         (
             rf"(?<![$#.])(?:the )?({_DAY})(?: day of | of |[ /-])?{_MONTH}"
-            rf"(?:(?<!\d may)|{NO_NOUN}|(?= \d))(?!(?<=may) (?:be|have|not)\b)",
+            rf"(?:(?<!\d may)|{NO_NOUN}|(?= \d))(?!(?<=may) (?:be|have|not)\b)(?:\.,? (?={digits.YEAR}))?",
             _day_of_month,
         ),
         (
@@ -86,25 +91,29 @@ DATES = table(
             lambda a, b, month: [_days(a, b), _month(month)],
         ),
         (rf"{STEP} {_MONTH} ({_DAY})", lambda step, month, day: stepped(t.then(*_date(month, day)), step)),
+        (rf"({digits.YEAR})[-/. ]?{_MONTH}[-/. ]?({_DAY})", _full_date),
+        # With the month in letters and the year in full, any order is clear.
+        (rf"({digits.DAY})[-/.]?{_MONTH}[-/.]?({digits.YEAR}|\d\d)", lambda d, m, y: _full_date(y, m, d)),
+        (rf"{_MONTH}[-/.]({_DAY})[-/.]({digits.YEAR}|\d\d)", lambda m, d, y: _full_date(y, m, d)),
+        (rf"{_MONTH}[-/.]({digits.YEAR})[-/.]({_DAY})(?![-/.]\d)", lambda m, y, d: _full_date(y, m, d)),
+        (rf"({_DAY})[-/.]({digits.YEAR})[-/.]{_MONTH}", lambda d, y, m: _full_date(y, m, d)),
+        (rf"({digits.YEAR})[-/.]({_DAY})[-/.]{_MONTH}", lambda y, d, m: _full_date(y, m, d)),
         (
-            rf"({digits.YEAR})[-/. ]{_MONTH}[-/. ]({_DAY})",
-            lambda year, *date: [t.year(int(year)), *_date(*date)],
+            rf"(?<![$#.])({digits.DAY}) {_MONTH} (\d\d)(?=$|[.,?!](?!\d))",
+            lambda d, m, y: _full_date(y, m, d),
         ),
-        (
-            rf"({digits.DAY})[-/]{_MONTH}[-/](\d\d)",
-            lambda day, month, year: [t.year(int(year)), *_date(month, day)],
-        ),
+        (rf"{_MONTH}({digits.YEAR})", lambda month, year: [t.year(int(year)), _month(month)]),
         (
             rf"{_MONTH}\.? ({_DAY}){TO}(?:the )?({_DAY})(?![:./]\d| ?[ap]m\b|{_NAMES_A_MONTH}\b|-[a-z])",
             lambda month, a, b: [_month(month), _days(a, b)],
         ),
-        (rf"(?:{after_word('and')}|(?<=\d, ))({digits.DAY}){NO_NOUN}", lambda day: t.weak(_day(day))),
+        (rf"(?:{after_word('and|or')}|(?<=\d, ))({digits.DAY}){NO_NOUN}", lambda day: t.weak(_day(day))),
     ],
 )
 DAYS_OF_THE_MONTH = table(
     ["st", "nd", "rd", "th", "month", *ORDINALS, *MONTHS],
     [
-        (f"({NTH})(?:{NO_NOUN}|(?=-| of {ANY_MONTH}))", lambda day: t.weak(_day(day))),
+        (f"({NTH})(?! [a-z]+day)(?:{NO_NOUN}|(?=-| of {ANY_MONTH}))", lambda day: t.weak(_day(day))),
         (
             f"(?<=day )(?:the )?({digits.DAY}(?:st|nd|rd|th)|(?<=the )(?:{NTH}))"
             f"(?! (?:time|floor|grade|place|day))",
@@ -119,5 +128,9 @@ DAYS_OF_THE_MONTH = table(
             lambda day: t.weak(_day(day)),
         ),
         (rf"(?:the )?({_DAY}){TO}(?:the )?({_DAY})(?={_NAMES_A_MONTH}\b)", _days),
+        (
+            f"(?<=month )(?:from|between) ({_DAY})(?:{TO}| and )({_DAY}){NO_NOUN}",
+            lambda *days: t.weak(_days(*days)),
+        ),
     ],
 )

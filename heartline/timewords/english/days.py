@@ -22,16 +22,18 @@ _TIME = (
 )
 _MERIDIEM = r" ?([ap])\.?m"
 NEAR_DAYS = table(
-    "today yesterday yday tomorrow tomorow tommorow tommorrow tmr tmrw tonight tonite now eod",
+    "today yesterday yday tomorrow tomorow tommorow tommorrow tmr tmrw tonight tonite now eod "
+    "moro morrow nite date present",
     [
         ("(?:earlier |later )?today|eod", t.relative("day", 0)),
         (f"{after_word('ago|last year|next year|last month|last week')}today", t.THIS_DAY),
         ("yesterday|yday", t.relative("day", -1)),
-        ("tomm?orr?ow|tmrw?", t.relative("day", 1)),
-        ("tonight|tonite", [t.relative("day", 0), t.NIGHT]),
+        ("tomm?orr?ow|tmrw?|2morr?ow?", t.relative("day", 1)),
+        ("tonight|tonite|2nite", [t.relative("day", 0), t.NIGHT]),
         ("(?:the )?day before yesterday", t.relative("day", -2)),
         ("(?:the )?day after (?:tomorrow|tmrw?)", t.relative("day", 2)),
         ("now", t.NOW),
+        (f"{after_word('to|to the|till|until|and the')}(?:date|present(?: day)?){NO_NOUN}", t.NOW),
         ("just now", t.vague("hour", -1)),
         ("(?:(?:feels?|seems?|felt) like|(?:like|as if) it (?:was|were)) (?:only |just )?yesterday", NOTHING),
         (
@@ -41,9 +43,12 @@ NEAR_DAYS = table(
     ],
 )
 PARTS_OF_A_DAY = table(
-    [*DAYPARTS, "noon", "midday", "midnight"],
+    [*DAYPARTS, "noon", "midday", "midnight", "early", "late"],
     [
-        (_DAYPART, lambda name: t.weak(DAYPARTS[name])),
+        (
+            f"(?:(?:early|mid|late)(?: in the |[ -])|(?:earlier|later) )?{_DAYPART}",
+            lambda name: t.weak(DAYPARTS[name]),
+        ),
         (
             f"(?:earlier |later |early |late )?this {_DAYPART}",
             lambda name: [t.relative("day", 0), DAYPARTS[name]],
@@ -54,6 +59,7 @@ PARTS_OF_A_DAY = table(
             lambda step, name: [t.relative("day", STEPS[step]), DAYPARTS[name]],
         ),
         ("(?:the )?night before last", [t.relative("day", -2), t.NIGHT]),
+        ("(?:early|late) in the day", t.weak(t.daypart(0, 24))),
         ("noon|midday", t.weak(t.clock(12, exact=True))),
         ("midnight", t.weak(t.clock(24))),
         (f"{after_word('at')}(?:noon|midday)", t.clock(12, exact=True)),
@@ -76,8 +82,9 @@ def _clock_range(*groups: str) -> Term:
     return t.through(_clock(groups[0], groups[1], groups[2], meridiem), _clock(*groups[3:]))
 
 
+_A_TIME_FOLLOWS = r"(?= \d\d?(?::\d\d|(?:\.\d\d)? ?[ap]\.?m\b| o'clock))"
 CLOCK = table(
-    "am pm m clock oclock at around past quarter from between until till",
+    "am pm m clock oclock at around past quarter from between until till before after",
     [
         (
             f"(?:{after_word('at|around|from|between|to|until|till')}|(?<=m-)){_TIME}{NO_NOUN}",
@@ -86,6 +93,12 @@ CLOCK = table(
         (f"{_TIME}{_MERIDIEM}", _clock),
         (f"{_TIME}{TO}{_TIME}{_MERIDIEM}", _clock_range),
         (f"({_HOUR}) o'? ?clock", _clock),
+        (
+            f"(?<=between ){_TIME} and {_TIME}(?= on )",
+            lambda *times: t.weak(t.through(_clock(*times[:3]), _clock(*times[3:]))),
+        ),
+        (f"before{_A_TIME_FOLLOWS}", t.leading(t.EARLIER_THAT_DAY)),
+        (f"after{_A_TIME_FOLLOWS}", t.leading(t.LATER_THAT_DAY)),
         (f"(half|quarter) past ({_HOUR})", lambda part, hour: _clock(hour, "30" if part == "half" else "15")),
         (f"quarter to ({_HOUR})", lambda hour: t.clock(number_of(hour) - 1 or 12, 45)),
     ],

@@ -4,6 +4,7 @@ from heartline.timewords import terms as t
 from heartline.timewords.english.words import (
     ANY_MONTH,
     BELOW_100,
+    COUNT,
     DAYPARTS,
     NO_NOUN,
     NTH,
@@ -44,7 +45,7 @@ def _stepped_weekday(step: str, name: str) -> Terms:
 
 _SHORT_WEEKDAY = "tues?|weds|thu(?:rs?)?|fri"
 DAYS_OF_THE_WEEK = table(
-    [*_WEEKDAYS, "weekend", "ago"],
+    [*_WEEKDAYS, "weekend", "weekends", *(f"{name}s" for name in _WEEKDAYS if name.endswith("day"))],
     [
         (_WEEKDAY, _weekday),
         (f"({_SHORT_WEEKDAY})", _weekday),
@@ -61,11 +62,22 @@ DAYS_OF_THE_WEEK = table(
             _stepped_weekday,
         ),
         (f"{after_word('over|at|on|during|for')}the weekend", t.WEEKEND),
+        (f"the weekend{NO_NOUN}(?! of| is)", t.WEEKEND),
+        (rf"({_SHORT_WEEKDAY}|mon|wed|sat|sun)\.,? (?=\d|{ANY_MONTH}\b)", _weekday),
+        (
+            f"(?:the )?{_WEEKDAY},? "
+            f"(?=(?:in )?(?:an?|{COUNT}) (?:week|month|year)s? (?:before|after|from|later)\\b)",
+            lambda name: t.leading(t.in_that_week(_weekday(name))),
+        ),
         ("(?:the )?weekend(?= of)", t.leading(t.ITS_WEEKEND)),
         (f"(?:the )?{_WEEKDAY} before last", lambda name: t.times_ago(_weekday(name), 2)),
         (
             f"({BELOW_100}|[1-9]) {_WEEKDAY}s ago",
             lambda count, name: t.times_ago(_weekday(name), number_of(count)),
+        ),
+        (
+            f"({BELOW_100}|[1-9]) (?!weekend){_WEEKDAY}s from (?:now|today)",
+            lambda count, name: t.then(t.neighbour(_weekday(name), 1), t.shift("week", number_of(count) - 1)),
         ),
         # The date that follows says which one.
         (
@@ -76,12 +88,13 @@ DAYS_OF_THE_WEEK = table(
         (f"the {_WEEKDAY} {SIDE}", lambda name, side: t.leading(t.nearest(_weekday(name), sign_of(side)))),
         (
             f"(?:the )?({NTH}|last|final) {_WEEKDAY}"
-            f"(?=(?: \\w+)? of (?:this|last|next|the month)| (?:of|in) {ANY_MONTH})",
+            f"(?=(?: [\\w:-]+){{0,3}} (?:of|in) (?:this|last|next|the month|{ANY_MONTH}|\\d{{4}}))",
             lambda nth, name: t.leading(t.nth_weekday(ordinal(nth), _weekday(name))),
         ),
-        (f"(?:an?|any|(?<!that )one) {_WEEKDAY}|(?:taco|ruby) tuesday", NOTHING),
+        (f"(?:an?|any|happy|(?<!that )one) {_WEEKDAY}|(?:taco|ruby) tuesday", NOTHING),
         (
-            "saturday night (?:live|fever)|sunday (?:school|roast|league|best|driver)|wednesday addams",
+            "saturday night (?:live|fever)|friday night lights|(?:freaky|casual) friday|"
+            "sunday (?:school|roast|league|best|driver)|wednesday addams",
             NOTHING,
         ),
     ],

@@ -31,11 +31,14 @@ DAYPARTS = {
     "morning": t.MORNING,
     "lunchtime": t.NOON,
     "afternoon": t.AFTERNOON,
+    "arvo": t.AFTERNOON,
     "evening": t.NIGHT,
     "night": t.NIGHT,
     "nite": t.NIGHT,
 }
-UNITS: dict[str, tuple[Unit, int]] = {
+UNITS: dict[str, tuple[Unit, float]] = {
+    "seconds": ("minute", 1 / 60),  # "a second" is seldom a length of time
+    "secs": ("minute", 1 / 60),
     "minute": ("minute", 1),
     "min": ("minute", 1),
     "hour": ("hour", 1),
@@ -46,12 +49,14 @@ UNITS: dict[str, tuple[Unit, int]] = {
     "wk": ("week", 1),
     "fortnight": ("week", 2),
     "month": ("month", 1),
+    "mth": ("month", 1),
+    "mos": ("month", 1),
     "quarter": ("quarter", 1),
     "year": ("year", 1),
     "yr": ("year", 1),
     "decade": ("year", 10),
 }
-STEPS = {"last": -1, "past": -1, "previous": -1, "prior": -1, "this": 0, "current": 0}
+STEPS = {"last": -1, "past": -1, "previous": -1, "prior": -1, "preceding": -1, "this": 0, "current": 0}
 STEPS |= {"next": 1, "coming": 1, "upcoming": 1, "following": 1}
 
 
@@ -76,14 +81,15 @@ NO_NOUN = (
     r"(?=$|[^\w %$:/'-](?!\d)| \W|"
     r" (?:and|or|to|at|in|on|of (?:this|last|next|the month)|for|with|but|so|when|"
     r"because|if|i|we|you|he|she|they|it|is|was|this|last|next|till?|until|through|tomorrow|tonight|then|"
-    r"right|sharp|what|the|a|my|as|after|before|from|[a-z]+day)\b)"
+    r"morning|afternoon|evening|right|sharp|vs|versus|what|the|a|my|as|after|before|from|"
+    r"between|[a-z]+day)\b)"
 )
+COUNT = rf"\d{{1,4}}(?:\.\d\d?)?|(?:a|{ONE}) hundred(?: (?:and )?(?:{BELOW_100}))?|{BELOW_100}"
 
 
 def table(cues: str | Iterable[str], rules: list[Rule], needs: str = "") -> Table:
-    return Table(
-        cues.split() if isinstance(cues, str) else cues, rules, frame=r"\b(?=\w)(?:{})\b", needs=needs
-    )
+    frame = r"\b(?=\w)(?:{})\b(?:(?<=\.m)\.)?"  # whole words, and the last stop of "p.m."
+    return Table(cues.split() if isinstance(cues, str) else cues, rules, frame, needs)
 
 
 def number_of(text: str) -> int:
