@@ -1,6 +1,5 @@
 """How facts and plans are stated, replaced and removed. Nothing is ever overwritten."""
 
-import hashlib
 from collections.abc import Collection
 from datetime import UTC, datetime
 from typing import Any
@@ -8,7 +7,6 @@ from typing import Any
 import numpy as np
 from sqlalchemy import bindparam, update
 
-from heartline import words
 from heartline.errors import InputError
 from heartline.inputs import MAX_FACT, checked_text
 from heartline.memory.facts import Facts
@@ -16,26 +14,12 @@ from heartline.memory.ledger import Ledger
 from heartline.memory.owner import Change, Owner, mine, new_id
 from heartline.memory.rivals import rivals_of
 from heartline.memory.vectors import Vectors, pack
+from heartline.memory.wording import digest
 from heartline.records import Fact, Source
 from heartline.stores.tables import fact_events, facts
 
-_BLANK = update(facts).where(mine(facts, facts.c.key == bindparam("fact")))
+_SET = update(facts).where(mine(facts, facts.c.key == bindparam("fact")))
 _NOTHING = {"text": "", "pinned": False} | dict.fromkeys(("due_start", "due_end", "space", "vector"))
-
-
-def wording(text: str) -> str:
-    """Equal for two texts that differ only in case, spacing and punctuation."""
-    return "".join(filter(str.isalnum, words.fold(text)))
-
-
-def digest(text: str) -> str:
-    return hashlib.blake2b(wording(text).encode(), digest_size=8).hexdigest()
-
-
-def worded_like(ledger: Ledger, text: str) -> list[int]:
-    """The facts of that wording on any branch."""
-    said, rows = wording(text), ledger.rows.items()
-    return sorted(key for key, row in rows if row.text and row.due_end is None and wording(row.text) == said)
 
 
 def add_fact(
@@ -71,6 +55,15 @@ def add_event(
     change.facts_changed = True
 
 
+def mark_as_in_a_file(change: Change, ledger: Ledger, texts: Collection[str]) -> None:
+    """Facts that she knew before the import get a digest, so that forgetting them outlasts the next one."""
+    wanted = set(map(digest, texts))
+    for key, row in ledger.rows.items():
+        if row.text and row.source != "import" and (mark := digest(row.text)) in wanted:
+            change.run(_SET, fact=key, digest=mark)
+            change.facts_changed = True
+
+
 def with_what_they_corrected(ledger: Ledger, keys: Collection[int]) -> set[int]:
     """What a correction replaced was wrong, and is of no use without it."""
     found = set(keys)
@@ -88,7 +81,7 @@ def blank_facts(
     for key in sorted(keys):
         row = ledger.rows[key]
         left = None if key in traceless else digest(row.text) if row.text else row.digest
-        change.run(_BLANK, fact=key, digest=left, **_NOTHING)
+        change.run(_SET, fact=key, digest=left, **_NOTHING)
         if row.text and (said := ledger.statements.get(key)):
             # Its key tells which turns were stored before this.
             add_event(change, key, datetime.fromtimestamp(said[-1].at, UTC), ends=True)
@@ -111,7 +104,7 @@ class FactEditor:
         with self._owner.write(create=True) as change:
             ledger = self._known.ledger(change)
             wrong = [self._current(ledger, correcting)] if correcting else []
-            twins = worded_like(ledger, text)
+            twins = ledger.worded_like(text)
             if not wrong and (key := next(filter(ledger.is_current, twins), None)):
                 fact = ledger.facts[key]
                 if fact.turn_id:  # From now on it no longer depends on that turn.
@@ -137,7 +130,7 @@ class FactEditor:
             ledger = self._known.ledger(change)
             key = ledger.key_of(fact_id)
             # A copy on another branch would take its place.
-            twins = worded_like(ledger, ledger.rows[key].text) if ledger.is_current(key) else []
+            twins = ledger.worded_like(ledger.rows[key].text) if ledger.is_current(key) else []
             copies = [one for one in twins if one not in ledger.facts or ledger.successors.get(one) == {key}]
             blank_facts(change, ledger, with_what_they_corrected(ledger, [key, *copies]))
 

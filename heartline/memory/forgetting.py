@@ -146,10 +146,9 @@ def _describe(relationship: Relationship, turn_keys: set[int], fact_keys: set[in
 
 def _blank_facts(change: Change, ledger: Ledger, keys: Collection[int]) -> None:
     """A digest would confirm a guess, so it stays only where a second import would bring the fact back."""
-    going = with_what_they_corrected(ledger, keys)
-    blank_facts(
-        change, ledger, going, traceless={key for key in going if ledger.rows[key].source != "import"}
-    )
+    going = {key: ledger.rows[key] for key in with_what_they_corrected(ledger, keys)}
+    in_a_file = {key for key, row in going.items() if row.source == "import" or (row.text and row.digest)}
+    blank_facts(change, ledger, going, traceless=going.keys() - in_a_file)
 
 
 def _blank(change: Change, keys: Sequence[int]) -> None:

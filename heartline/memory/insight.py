@@ -9,7 +9,7 @@ from pydantic import AfterValidator, BaseModel, OnErrorOmit, ValidationError, fi
 
 from heartline import words
 from heartline.inputs import storable
-from heartline.memory.fact_changes import wording
+from heartline.memory.wording import wording
 from heartline.timewords import Span, find_times
 
 MAX_TEXT = 500

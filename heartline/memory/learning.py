@@ -8,7 +8,7 @@ import numpy as np
 
 from heartline import words
 from heartline.memory import jobs
-from heartline.memory.fact_changes import add_event, add_fact, worded_like, wording
+from heartline.memory.fact_changes import add_event, add_fact
 from heartline.memory.insight import Insight, NewFact, due, grounded, undated
 from heartline.memory.ledger import Ledger
 from heartline.memory.owner import Change
@@ -16,6 +16,7 @@ from heartline.memory.reflection import Subject
 from heartline.memory.relationship import Relationship
 from heartline.memory.rereading import EarlierReadings
 from heartline.memory.rivals import rivals_of
+from heartline.memory.wording import wording
 from heartline.records import Fact, Plan
 
 FACTS_SHOWN = 20
@@ -81,7 +82,7 @@ class _Learning:
         if self._is_unwanted(fact.text, fact.quote):
             return False
         earlier = self.earlier.reworded(fact.text, fact.quote)
-        twins = worded_like(ledger, ledger.rows[earlier].text if earlier else fact.text)
+        twins = ledger.worded_like(ledger.rows[earlier].text if earlier else fact.text)
         old = self._shown(fact.replaces) - set(twins)
         if not ledger.corrected.isdisjoint(twins) or any(known[key].source == "user" for key in old):
             return False
@@ -108,12 +109,13 @@ class _Learning:
     def restate(self, found: list[NewFact]) -> list[str]:
         """Words that were read before keep their facts and plans. The model adds what they contradict."""
         ledger, turn = self.ledger, self.earlier.turn
+        keys = ledger.stated_in(turn or 0)
         contradicted: dict[int, set[int]] = {}
-        for key in self.earlier.settled:
+        for key in keys:
             self._state(key)
             if (row := ledger.rows[key]).text and row.due_end is None:
                 ended = {one.fact for one in ledger.endings if (one.turn, one.successor) == (turn, key)}
-                contradicted[key] = ended.union(worded_like(ledger, row.text))
+                contradicted[key] = ended.union(ledger.worded_like(row.text))
         for fact in found:
             if (
                 not self.earlier.removed(fact.text)
@@ -123,7 +125,7 @@ class _Learning:
         for key, others in contradicted.items():
             if key not in ledger.corrected:
                 self._put_in_order(key, others)
-        back = (key for key in self.earlier.settled if key not in ledger.facts and key not in ledger.plans)
+        back = (key for key in keys if key not in ledger.facts and key not in ledger.plans)
         return [text for key in back if key not in ledger.successors and (text := ledger.rows[key].text)]
 
     def settle_plans(self, insight: Insight) -> None:
@@ -173,6 +175,8 @@ class _Learning:
         """It ends the rivals that were said before it. A turn that waited may be ended by later ones."""
         ledger, subject = self.ledger, self.subject
         moment = (subject.at.timestamp(), self.earlier.first_turn)
+        if key not in ledger.rows and not contradicted:
+            return
         last = {frozenset((one.fact, one.successor)): one for one in ledger.endings}
         # A new fact ends them for as long as any turn states it.
         turn = subject.turn if key in ledger.rows else None

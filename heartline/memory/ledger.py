@@ -3,12 +3,14 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from math import inf
 
 from sqlalchemy import and_, or_, select
 
 from heartline.errors import NotFoundError
 from heartline.memory.owner import AnyRow, Owner, Reader, mine
+from heartline.memory.wording import wording
 from heartline.records import Fact, Plan
 from heartline.stores.tables import fact_events, facts, turns
 
@@ -51,7 +53,27 @@ class Ledger:
         return key in self.facts and self.facts[key].until is None
 
     def stated_in(self, turn: int) -> list[int]:
-        return [key for key, said in self.statements.items() if any(one.turn == turn for one in said)]
+        return self._by_turn.get(turn, [])
+
+    def worded_like(self, text: str) -> list[int]:
+        """The facts of that wording on any branch."""
+        return self._by_wording.get(wording(text), [])
+
+    @cached_property
+    def _by_turn(self) -> dict[int, list[int]]:
+        found = defaultdict(list)
+        for key, said in self.statements.items():
+            for turn in {one.turn for one in said}:
+                found[turn].append(key)
+        return found
+
+    @cached_property
+    def _by_wording(self) -> dict[str, list[int]]:
+        found = defaultdict(list)
+        for key, row in sorted(self.rows.items()):
+            if row.text and row.due_end is None:
+                found[wording(row.text)].append(key)
+        return found
 
 
 def read_ledger(owner: Owner, reader: Reader, *, all_branches: bool = False) -> Ledger:

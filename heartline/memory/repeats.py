@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from itertools import islice
 
 from heartline.memory.diary import MEMORIES, notes_of
-from heartline.memory.fact_changes import wording
 from heartline.memory.ledger import read_ledger
 from heartline.memory.owner import chunks
 from heartline.memory.relationship import Relationship
+from heartline.memory.wording import wording
 from heartline.records import Fact, Forgotten, Memory, Plan
 from heartline.stores.tables import UNSEARCHED, messages, turns
 

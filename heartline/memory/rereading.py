@@ -1,17 +1,19 @@
 """A message is read again when its turn is regenerated or edited, or its branch comes back."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from sqlalchemy import bindparam, select
 
 from heartline import words
-from heartline.memory.fact_changes import digest, wording
 from heartline.memory.ledger import Ledger
 from heartline.memory.owner import Reader, mine
 from heartline.memory.reflection import Subject
+from heartline.memory.wording import digest, wording
 from heartline.stores.tables import messages, turns
 
+_CLAUSE_END = re.compile(r"[,.;:!?，。；：！？\n]")
 _THIS = turns.alias()
 _IN_ITS_PLACE = (
     select(turns.c.key)
@@ -42,10 +44,7 @@ class EarlierReadings:
         same = [turn for turn in found if texts[turn] == subject.text]
         self.first_turn = same[0]
         # The same words mean the same facts and plans, with all that the user has done to them since.
-        self.turn = next((turn for turn in reversed(same) if found[turn]), None)
-        if found[subject.turn]:
-            self.turn = subject.turn
-        self.settled = found[self.turn] if self.turn else []
+        self.turn = next((turn for turn in (subject.turn, *reversed(same)) if found[turn]), None)
 
         stated = {key for keys in found.values() for key in keys}
         unwanted = {key for key in stated if key in ledger.corrected or not ledger.rows[key].text}
@@ -64,21 +63,15 @@ class EarlierReadings:
 
     def reworded(self, text: str, quote: str | None) -> int | None:
         """The fact or plan that an earlier version drew from the same words. A plan has no quote."""
-        ours = self._drawn(text, self._message)
+        ours, said = _drawn(text, self._message), set(words.terms(self._message))
         for version in self._unchanged(text, quote):
-            kept = [
-                key for key in sorted(version.kept) if (self._ledger.rows[key].due_end is None) == bool(quote)
-            ]
-            drawn = {key: self._drawn(self._ledger.rows[key].text, version.text) for key in kept}
-            intact = [key for key in drawn if drawn[key] and drawn[key] <= set(words.terms(self._message))]
-            if same := [key for key in intact if ours <= drawn[key] or drawn[key] <= ours]:
-                return min(
-                    same,
-                    key=lambda key: (
-                        len(ours ^ drawn[key]),
-                        wording(text) != wording(self._ledger.rows[key].text),
-                    ),
-                )
+            distances: dict[int, tuple[int, bool]] = {}
+            for row in (self._ledger.rows[key] for key in sorted(version.kept)):
+                theirs, same_kind = _drawn(row.text, version.text), (row.due_end is None) == bool(quote)
+                if same_kind and theirs and theirs <= said and (ours <= theirs or theirs <= ours):
+                    distances[row.key] = (len(ours ^ theirs), wording(text) != wording(row.text))
+            if distances:
+                return min(distances, key=distances.__getitem__)
         return None
 
     def disputes(self, text: str, quote: str | None) -> bool:
@@ -89,10 +82,24 @@ class EarlierReadings:
     def _unchanged(self, text: str, quote: str | None) -> Iterator[_Version]:
         """The versions that hold all that the text rests on."""
         for version in self._versions:
-            quoted = version.text == self._message or wording(quote or "") in wording(version.text)
-            if quoted and self._drawn(text, self._message) <= set(words.terms(version.text)):
+            if version.text == self._message:
                 yield version
+            elif _drawn(text, self._message) <= set(words.terms(version.text)):
+                lead_in = _lead_in(quote or "", version.text)
+                if lead_in is not None and lead_in == _lead_in(quote or "", self._message):
+                    yield version
 
-    @staticmethod
-    def _drawn(text: str, message: str) -> set[str]:
-        return set(words.terms(text)) & set(words.terms(message))
+
+def _drawn(text: str, message: str) -> set[str]:
+    return set(words.terms(text)) & set(words.terms(message))
+
+
+def _lead_in(quote: str, message: str) -> str | None:
+    """What stands before the quote in its clause, where a "not" or a "used to" would be."""
+    clauses = [wording(clause) for clause in _CLAUSE_END.split(message)]
+    at = "".join(clauses).find(wording(quote))
+    for clause in clauses if at >= 0 else ():
+        if at < len(clause):
+            return clause[:at]
+        at -= len(clause)
+    return None

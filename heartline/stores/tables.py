@@ -129,7 +129,7 @@ facts = _owned(
     Column("due_end", Double),
     Column("space", Text),
     Column("vector", LargeBinary),
-    Column("digest", Text),  # Of the wording that is gone, by which it is known if it turns up again.
+    Column("digest", Text),  # Of its wording, by which it is known again once the text is gone.
 )
 
 # A fact is stated and ended by events, and an event counts only while its turn is live.

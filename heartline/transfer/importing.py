@@ -17,11 +17,12 @@ from heartline.inputs import DEFAULT_THREAD, checked_name
 from heartline.memory import remembering
 from heartline.memory.branches import find_turn, head_of
 from heartline.memory.diary import Diary
-from heartline.memory.fact_changes import add_fact, digest
+from heartline.memory.fact_changes import add_fact, mark_as_in_a_file
 from heartline.memory.ledger import read_ledger
 from heartline.memory.mind import Mind
 from heartline.memory.owner import AnyRow, Owner, Reader
 from heartline.memory.relationship import Relationship
+from heartline.memory.wording import digest
 from heartline.transfer.merge import Merge, last_felt
 from heartline.transfer.placing import place
 from heartline.transfer.report import IfExists, Imported
@@ -127,7 +128,7 @@ def _bring_history(
     if into:
         thread, advance = _thread(owner, contents), _counting(progress, len(said))
         report.messages = remembering.remember(into, said, thread=thread, progress=advance)
-        report.facts = _add_facts(into, facts) if facts else 0
+        report.facts = _add_facts(into, facts, contents.facts) if contents.facts else 0
         if mood:
             into.turns.set_mood(mood, _mood_id(mood))
     report.already_there = len(contents.messages) + len(contents.facts) - report.messages - report.facts
@@ -156,10 +157,11 @@ def _unknown(owner: Owner, reader: Reader, facts: Sequence[Fact]) -> list[Fact]:
     return list(fresh.values())
 
 
-def _add_facts(relationship: Relationship, facts: Sequence[Fact]) -> int:
+def _add_facts(relationship: Relationship, facts: Sequence[Fact], in_file: Sequence[Fact]) -> int:
     owner, vectors = relationship.owner, relationship.vectors
     vector_of = dict(zip(facts, vectors.if_up([fact.text for fact in facts]), strict=True))
     with owner.write(create=True) as change:
+        mark_as_in_a_file(change, relationship.facts.ledger(change), [fact.text for fact in in_file])
         fresh = _unknown(owner, change, facts)
         for fact in fresh:
             add_fact(change, fact.text, "import", fact.since, vector=vector_of[fact], space=vectors.space)

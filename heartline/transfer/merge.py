@@ -8,8 +8,8 @@ from typing import Any
 from sqlalchemy import func, select
 
 from heartline.formats.full_export import Saved, SavedEvent, SavedFact, SavedMessage, SavedTurn
-from heartline.memory.fact_changes import digest
 from heartline.memory.owner import AnyRow, Reader, mine
+from heartline.memory.wording import digest
 from heartline.stores.tables import aliases, fact_events, facts, messages, turns
 from heartline.transfer.snapshot import relinked
 

@@ -108,6 +108,15 @@ def test_a_rejected_fact_does_not_come_back_with_its_turn(her, worded, again, co
     assert sorted(texts(her.facts())) == [*correction, "用户是护士"]
 
 
+@pytest.mark.parametrize("remove", [False, True])
+def test_an_edit_that_only_takes_out_a_not_changes_the_fact(her, remove):
+    first = tell(her, "I don't like tea", states("The user dislikes tea", "don't like tea"))
+    if remove:
+        her.remove_fact(her.facts()[0].id)
+    tell(her, "I like tea", states("The user likes tea", "like tea"), replacing=first.turn_id)
+    assert texts(her.facts()) == ["The user likes tea"]
+
+
 def test_a_removed_fact_leaves_room_for_new_words(her):
     first = tell(her, "我住在成都", CHENGDU)
     her.remove_fact(her.facts()[0].id)
@@ -172,6 +181,15 @@ def test_an_imported_fact_stays_gone_through_imports_and_extraction(her, drop, t
     cheng.forget(period=("2025-07-04", "2025-07-05"))
     report = her.import_file(folder)
     assert (report.messages, report.facts, files_holding(home, "团子")) == (0, 0, [])
+
+
+def test_a_fact_that_she_knew_before_the_import_stays_gone_too(her, drop, tmp_path):
+    folder = moechat_folder(tmp_path / "moe")
+    tell(her, "我的猫叫团子", states(CAT, "团子"))
+    assert her.import_file(folder, character="xiaoman", if_exists="keep").facts == 0
+    drop(her, her.facts()[0])
+    her.import_file(folder, character="xiaoman", if_exists="keep")
+    assert her.facts(history=True) == []
 
 
 def test_removal_travels_with_an_export(her, drop, tmp_path):
