@@ -50,8 +50,8 @@ class Table:
         return [
             (match, meaning)
             for pattern, meaning in self._compiled
-            if pattern.search(text)
-            for match in pattern.finditer(text)
+            if (first := pattern.search(text))
+            for match in pattern.finditer(text, first.start())
         ]
 
 

@@ -35,13 +35,14 @@ def find_times(text: str, now: datetime, *, ahead: bool = False) -> list[Span]:
     """
     plain = simplify(text)
     words = _WORD.findall(plain)
-    grammar, all_cues = _grammar(not plain.isascii(), bool(words))
+    grammar, all_cues, tables_of = _grammar(not plain.isascii(), bool(words))
     cues = all_cues.intersection(plain)
     if words:
         cues = (cues - _LETTERS) | all_cues.intersection(words)
     if not cues:
         return []
-    tokens = scan(plain, [table for table in grammar.tables if not table.cues.isdisjoint(cues)])
+    cued = {number for cue in cues for number in tables_of[cue]}
+    tokens = scan(plain, map(grammar.tables.__getitem__, sorted(cued)))
     if not tokens:
         return []
     spans: dict[Period, Span] = {}
@@ -54,8 +55,8 @@ def find_times(text: str, now: datetime, *, ahead: bool = False) -> list[Span]:
 
 
 @cache
-def _grammar(chinese: bool, english: bool) -> tuple[Grammar, frozenset[str]]:
-    """A language is loaded when a text first needs it."""
+def _grammar(chinese: bool, english: bool) -> tuple[Grammar, frozenset[str], dict[str, list[int]]]:
+    """The grammar, its cues and each cue's tables. A language is loaded when a text first needs it."""
     names = ["digits"] + ["chinese"] * chinese + ["english"] * english
     parts: list[Grammar] = [import_module(f"heartline.timewords.{name}").GRAMMAR for name in names]
     grammar = Grammar(
@@ -64,4 +65,8 @@ def _grammar(chinese: bool, english: bool) -> tuple[Grammar, frozenset[str]]:
         behind="|".join(part.behind for part in parts[1:]),
         habit="|".join(part.habit for part in parts[1:]),
     )
-    return grammar, frozenset(cue for table in grammar.tables for cue in table.cues)
+    tables_of: dict[str, list[int]] = {}
+    for number, table in enumerate(grammar.tables):
+        for cue in table.cues:
+            tables_of.setdefault(cue, []).append(number)
+    return grammar, frozenset(tables_of), tables_of

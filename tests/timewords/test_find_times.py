@@ -3,6 +3,7 @@ import re
 import subprocess
 import sys
 from datetime import UTC, date, datetime, timedelta
+from functools import cache
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
@@ -13,6 +14,7 @@ from lunar_python import Lunar
 
 from heartline import find_times
 from heartline.timewords import chinese, english
+from heartline.timewords.spans import _grammar
 
 NOW = datetime(2025, 6, 18, 15)
 NEW_YORK = ZoneInfo("America/New_York")
@@ -146,6 +148,9 @@ def test_no_case_needs_a_table_that_its_cues_leave_out(monkeypatch):
     for table in tables:
         monkeypatch.setattr(table, "cues", every_cue)
         monkeypatch.setattr(table, "_needs", "")
+    monkeypatch.setattr(
+        "heartline.timewords.spans._grammar", cache(_grammar.__wrapped__)
+    )  # it indexes the cues
     assert [find_times(text, NOW) for text in TEXTS] == with_cues
 
 

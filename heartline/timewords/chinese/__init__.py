@@ -1,9 +1,9 @@
 """The Chinese grammar. Its rules see simplified characters, and ASCII digits and punctuation."""
 
-from heartline.timewords.chinese.amounts import AMOUNTS, EDGES, VAGUE
+from heartline.timewords.chinese.amounts import AMOUNTS, COMPOUNDS, DURATIONS, EDGES, STEPS, VAGUE
 from heartline.timewords.chinese.context import CONTEXT
 from heartline.timewords.chinese.dates import DATES, MONTHS, SHORT_DATES
-from heartline.timewords.chinese.days import CLOCK, DAYS, TIMES_OF_DAY
+from heartline.timewords.chinese.days import CLOCK, DAYS, FORMAL_DAYS, TIMES_OF_DAY
 from heartline.timewords.chinese.festivals import FESTIVALS
 from heartline.timewords.chinese.lookalikes import LOOKALIKES, TITLES
 from heartline.timewords.chinese.weeks import WEEKS
@@ -13,6 +13,7 @@ from heartline.timewords.rules import Grammar
 GRAMMAR = Grammar(
     [
         DAYS,
+        FORMAL_DAYS,
         TIMES_OF_DAY,
         CLOCK,
         WEEKS,
@@ -25,6 +26,9 @@ GRAMMAR = Grammar(
         FESTIVALS,
         EDGES,
         AMOUNTS,
+        COMPOUNDS,
+        DURATIONS,
+        STEPS,
         VAGUE,
         CONTEXT,
         LOOKALIKES,

@@ -90,10 +90,11 @@ def _end_of(side: str, count: str, unit: str) -> Term:
 
 # 五月前, 2020年以前 and 15日前 are dates.
 _NOT_A_DATE = rf"(?!{MONTH}月|{digits.YEAR}年|\d\d日|(?<=月){SMALL}日)"
+_HAS_AMOUNT = rf"[\d{NUMERAL}俩仨半几数](?<![周期拜].)[ 个多来半几]{{0,7}}[分小钟天晚夜日周星礼月季年]"
 _CLAUSE_START = f"(?:(?<!{HAN})|(?<=[我你他她们在]))"
 _PLAIN_AMOUNT = f"{SMALL}(?:年|个月|周|天|个?小时|分钟)"
 AMOUNTS = Table(
-    "前后来近过这第头内起始上下",
+    "前后来近过这第头",
     [
         (f"{FRESH}{_NOT_A_DATE}{_AMOUNT}[之以]?前", partial(_away, -1)),
         (f"{FRESH}{_NOT_A_DATE}{_AMOUNT}[之以]?后(?![果悔面代])", partial(_away, 1)),
@@ -107,15 +108,6 @@ AMOUNTS = Table(
             partial(_stretch, -1),
         ),
         (f"(?:未来|接下来|今后|往后|之后|以后|后)的?这?{_NOT_A_DATE}{_AMOUNT}", partial(_stretch, 1)),
-        (f"{FRESH}({_PLAIN_AMOUNT}(?:[零又]?{_PLAIN_AMOUNT}){{1,2}})[之以]?([前后])", _compound),
-        (
-            f"(?:(?<=[会将要得我请须]在)|(?<=[会将要得我请须])|(?=.{{2,6}}之内)){FRESH}{_NOT_A_DATE}{_AMOUNT}[之以]?内",
-            lambda *amount: t.prospect(_exactly(t.stretch, 1, *amount)),
-        ),
-        (
-            f"(?<=[天日号一二三四五六])(?:起|开始)的?{_NOT_A_DATE}{_AMOUNT}(?<![时钟头])(?:[之以]?内)?(?![一两三]次)",
-            partial(_exactly, t.lasting, 1),
-        ),
         (
             f"(?<=[节号日天])[之以]?([前后])的?第({SMALL})天",
             lambda side, count: t.shift("day", _sign_of(side) * number_of(count)),
@@ -126,11 +118,6 @@ AMOUNTS = Table(
         ("(?:(?<=年)|(?<=年的))([前后])半年", lambda which: t.half(which == "后")),
         ("前一[天晚夜]", t.shift("day", -1)),
         ("后一天", t.shift("day", 1)),
-        # After a verb, 上 and 下 are its complement: 等上两天, 剩下三周.
-        (
-            f"{_CLAUSE_START}([上下])(?![一半]){_NOT_A_DATE}{_AMOUNT}(?![班课学雨雪级])",
-            lambda step, *amount: _stretch(steps_of(step), *amount),
-        ),
         ("这一天|前一[分秒]钟?", NOTHING),
         ("这一个?(周|星期|礼拜|月|年)(?![半多以来])", lambda unit: t.relative(_UNITS[unit], 0)),
         (
@@ -138,7 +125,39 @@ AMOUNTS = Table(
             lambda side, count, unit: t.beside(_UNITS[unit], _sign_of(side) * number_of(count)),
         ),
     ],
-    needs=rf"[\d{NUMERAL}俩仨半几数][ 个多来半几]{{0,7}}[分小钟天晚夜日周星礼月季年]",
+    needs=_HAS_AMOUNT,
+)
+COMPOUNDS = Table(
+    "前后",
+    [
+        (f"{FRESH}({_PLAIN_AMOUNT}(?:[零又]?{_PLAIN_AMOUNT}){{1,2}})[之以]?([前后])", _compound),
+    ],
+    needs=rf"[年月周天时][零又]?[\d{NUMERAL}]{{1,3}}[个周天小分]",
+)
+STEPS = Table(
+    "上下",
+    [
+        # After a verb, 上 and 下 are its complement: 等上两天, 剩下三周.
+        (
+            f"{_CLAUSE_START}([上下])(?![一半]){_NOT_A_DATE}{_AMOUNT}(?![班课学雨雪级])",
+            lambda step, *amount: _stretch(steps_of(step), *amount),
+        ),
+    ],
+    needs=r"[上下][\d两二三四五六七八九十几]",
+)
+DURATIONS = Table(
+    "内起始",
+    [
+        (
+            f"(?:(?<=[会将要得我请须]在)|(?<=[会将要得我请须])|(?=.{{2,6}}之内)){FRESH}{_NOT_A_DATE}{_AMOUNT}[之以]?内",
+            lambda *amount: t.prospect(_exactly(t.stretch, 1, *amount)),
+        ),
+        (
+            f"(?<=[天日号一二三四五六])(?:起|开始)的?{_NOT_A_DATE}{_AMOUNT}(?<![时钟头])(?:[之以]?内)?(?![一两三]次)",
+            partial(_exactly, t.lasting, 1),
+        ),
+    ],
+    needs=_HAS_AMOUNT,
 )
 EDGES = Table(
     "时头以至止夕刻剩余秒",

@@ -11,9 +11,9 @@ _NAMES = (
     "二月河 七月与安生 十月围城 十月革命 八月长安 十月稻田 周一围 周天成 周末情人 晚间新闻 午夜凶铃 "
     "昨夜星辰"
 )
-_PHRASES = "|".join(f"{_SAYINGS} {_NAMES}".split())
+_PHRASES = f"{_SAYINGS} {_NAMES}".split()
 
-LOOKALIKES = Table("日天月周夜晚", [(_PHRASES, NOTHING)])
+LOOKALIKES = Table((phrase[-1] for phrase in _PHRASES), [("|".join(_PHRASES), NOTHING)])
 TITLES = Table(
     "《部首本",
     [("《[^《》]{1,40}》", NOTHING), ("(?<=[看听唱读了过])[前后明昨今][天日]这[部首本]", NOTHING)],

@@ -1,6 +1,6 @@
 """The English grammar. Its rules see lower case."""
 
-from heartline.timewords.english.amounts import AMOUNTS, CALENDAR, VAGUE
+from heartline.timewords.english.amounts import AMOUNTS, CALENDAR, STRETCHES, VAGUE
 from heartline.timewords.english.context import CONTEXT
 from heartline.timewords.english.dates import DATES, DAYS_OF_THE_MONTH
 from heartline.timewords.english.days import CLOCK, NEAR_DAYS, PARTS_OF_A_DAY
@@ -23,6 +23,7 @@ GRAMMAR = Grammar(
         FESTIVALS,
         CALENDAR,
         AMOUNTS,
+        STRETCHES,
         VAGUE,
         CONTEXT,
     ],

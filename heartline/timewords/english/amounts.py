@@ -175,28 +175,12 @@ AMOUNTS = table(
     _LENGTH_WORDS,
     [
         (
-            f"(?:the |this |(?=past))(last|past)() {_UNIT}(?<!day)(?<!the last night)"
-            f"(?<!minute)(?! of| before)",
-            _stretch,
-        ),
-        (f"{after_word('over|in|during')}(?:the|this) (past|previous)() {_UNIT}", _stretch),
-        (f"{after_word('over|in|within')}the (next|coming)() {_UNIT}", _stretch),
-        (f"(?:the |these )?({any_of(STEPS)}) ({COUNT}|{_FEW}) ?{_UNIT}s?(?! of)", _stretch),
-        (f"the ({COUNT}) ({any_of(STEPS)}) {_UNIT}s", lambda count, step, unit: _stretch(step, count, unit)),
-        (
-            f"(?:the|these) (past|last|coming|next) {_UNIT}s(?! of)",
-            lambda step, unit: _stretch(step, "few", unit),
-        ),
-        (f"(?:the )?(first|last|final) ({BELOW_100}|\\d\\d?) {_UNIT}s{_OF_A_PERIOD}", _end_of),
-        (
             f"within (?:(?:the )?next )?{_AMOUNT}(?! of)",
             lambda *amount: t.prospect(_exactly(t.stretch, 1, *amount)),
         ),
         (f"{_AMOUNT}(?: or so)? (?:ago|back(?! to back))", partial(_away, -1)),
         (f"{_AMOUNT} (?:later|hence)", _prospect),
         (f"{after_word('back|return|leave|go')}after {_AMOUNT}(?! of)", _prospect),
-        (f"within the {_CALENDAR_UNIT}(?! of)", lambda unit: t.prospect(t.rest_of(unit))),
-        ("within the hour", t.prospect(t.stretch("hour", 1))),
         ("in a quarter of an hour", t.prospect(t.away("minute", 15))),
         (
             f"{not_after_word('times|once|twice|days|hours|for|been')}a (week|fortnight)"
@@ -216,12 +200,9 @@ AMOUNTS = table(
             f"for {_AMOUNT}(?<!hour)(?<!hours)(?<!minutes)",
             lambda *amount: t.trailing(_exactly(t.lasting, 1, *amount)),
         ),
-        (f"{not_after_word('the')}(last|next)() (hour)", _stretch),
         (f"{_AMOUNT} ago(?= yesterday| tomorrow)", lambda *amount: t.leading(_exactly(t.shift, -1, *amount))),
         (f"(?:today|exactly),? {_AMOUNT} ago(?: today)?", partial(_exactly, t.same_day, -1)),
         (f"({COUNT})(?: or | to |(?<=\\d)-)({COUNT}) {_UNIT}s (?:ago|back)", _roughly_ago),
-        (f"an? {_UNIT} or two (?:ago|back)", partial(_roughly_ago, "1", "2")),
-        (f"{_UNIT}s ago", partial(_roughly_ago, "2", "9")),
         (f"in (?:about |another |like |just )?{_AMOUNT}(?:'s?)?(?: time)?", _prospect),
         (
             f"{_AMOUNT} {SIDE}",
@@ -231,11 +212,36 @@ AMOUNTS = table(
         (f"for {_AMOUNT},? (?:from|starting|beginning)(?! now)", _from_a_start),
         (f"(?:within|less than) {_AMOUNT} (?:from|after)(?! now)", _from_a_start),
         (f"{_AMOUNT},? (?:starting|beginning)", _from_a_start),
+        (r"(?:once|twice|times|hours|days|minutes) in an? \w+|in a min(?:ute)?", NOTHING),
+    ],
+    needs=rf"\b{_AMOUNT}",
+)
+STRETCHES = table(
+    _LENGTH_WORDS,
+    [
+        (
+            f"(?:the |this |(?=past))(last|past)() {_UNIT}(?<!day)(?<!the last night)"
+            f"(?<!minute)(?! of| before)",
+            _stretch,
+        ),
+        (f"{after_word('over|in|during')}(?:the|this) (past|previous)() {_UNIT}", _stretch),
+        (f"{after_word('over|in|within')}the (next|coming)() {_UNIT}", _stretch),
+        (f"(?:the |these )?({any_of(STEPS)}) ({COUNT}|{_FEW}) ?{_UNIT}s?(?! of)", _stretch),
+        (f"the ({COUNT}) ({any_of(STEPS)}) {_UNIT}s", lambda count, step, unit: _stretch(step, count, unit)),
+        (
+            f"(?:the|these) (past|last|coming|next) {_UNIT}s(?! of)",
+            lambda step, unit: _stretch(step, "few", unit),
+        ),
+        (f"(?:the )?(first|last|final) ({BELOW_100}|\\d\\d?) {_UNIT}s{_OF_A_PERIOD}", _end_of),
+        (f"within the {_CALENDAR_UNIT}(?! of)", lambda unit: t.prospect(t.rest_of(unit))),
+        ("within the hour", t.prospect(t.stretch("hour", 1))),
+        (f"{not_after_word('the')}(last|next)() (hour)", _stretch),
+        (f"an? {_UNIT} or two (?:ago|back)", partial(_roughly_ago, "1", "2")),
+        (f"{_UNIT}s ago", partial(_roughly_ago, "2", "9")),
         ("the other (?:day|night)", t.vague("day", -7, -1)),
         ("the day after next(?! \\w)", t.relative("day", 2)),
         ("the other week", t.vague("week", -4, -1)),
         ("(?<!one of )these days|in recent (?:days|weeks)", t.vague("day", -14)),
-        (r"(?:once|twice|times|hours|days|minutes) in an? \w+|in a min(?:ute)?", NOTHING),
     ],
 )
 VAGUE = table(
