@@ -119,7 +119,7 @@ def test_a_readme_links_to_every_page_and_to_the_other_readme(page):
 @each(READMES)
 def test_ci_runs_a_readmes_test_command(page):
     (line,) = [line for code in blocks(page, "sh") for line in code.splitlines() if "pytest" in line]
-    assert line.partition("#")[0].strip() in read(ROOT / ".ci/run").splitlines()
+    assert read(ROOT / ".ci/run").rstrip().endswith(line.partition("#")[0].strip())
 
 
 def unknown_words(line):

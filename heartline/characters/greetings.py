@@ -7,7 +7,6 @@ lasts exactly as long as the conversation does.
 import re
 
 from heartline.characters.character import Character
-from heartline.records import Role
 
 _NUMBER = re.compile(r"#([1-9][0-9]{0,5})\Z")
 
@@ -29,9 +28,3 @@ def greeting_number(character: Character, thread: str) -> int:
 
 def greeting_of(character: Character, thread: str) -> str:
     return (greetings(character) or [""])[greeting_number(character, thread) - 1]
-
-
-def lead_in(character: Character, thread: str) -> list[tuple[Role, str]]:
-    """A turn's `earlier` option, which takes the place of her usual opening lines and greeting."""
-    greeting = greeting_of(character, thread)
-    return [*character.opening, ("assistant", greeting)] if greeting not in ("", character.greeting) else []

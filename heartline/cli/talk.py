@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from contextlib import closing
 
-from heartline.characters.greetings import greeting_number, greeting_of, greetings, lead_in
+from heartline.characters.greetings import greeting_number, greeting_of, greetings
 from heartline.cli.output import confirm, held_notices, plain, tell
 from heartline.cli.view import View
 from heartline.companion import Companion
@@ -26,8 +26,7 @@ class Talk:
             self.her.load()
 
     def send(self, text: str, replacing: str | None = None) -> None:
-        lead = lead_in(self.her.character, self.thread)
-        stream = self.her.stream(text, user=self.user, thread=self.thread, replacing=replacing, earlier=lead)
+        stream = self.her.stream(text, user=self.user, thread=self.thread, replacing=replacing)
         with held_notices(), closing(stream):
             self.speak(stream)
 

@@ -79,6 +79,10 @@ class ChatModels:
             raise ModelError(f"{self._helper} did not answer with a JSON object.")
         return answer
 
+    def load_chat(self) -> None:
+        """Call it before writing a prompt: only now is it known whether the stand-in will read it."""
+        self._chat.load()
+
     def load(self) -> None:
         self._chat.load()
         self._helper.load()

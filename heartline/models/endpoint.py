@@ -12,6 +12,7 @@ from heartline.settings import Settings, same_host
 
 _RETRIES = 2
 _LONGEST_WAIT = 8.0
+_SHORTEST_SECRET = 8
 _PASSING_STATUSES = (408, 429, 500, 502, 503, 504, 529)
 
 
@@ -35,7 +36,10 @@ class Endpoint:
 
     def explain(self, error: Exception) -> ModelError:
         """One line on why a call failed. Raise it `from None`: the original may quote the key."""
-        line = self._cause(error, one_line(_detail(error).replace(self.key or "\0", "***")))
+        # A placeholder such as "k" is also part of ordinary words, so a short key must stand alone.
+        key = re.escape(self.key or "\0")
+        quoted = key if len(key) >= _SHORTEST_SECRET else rf"(?<!\w){key}(?!\w)"
+        line = self._cause(error, one_line(re.sub(quoted, "***", _detail(error))))
         # Providers also echo keys with the middle starred out.
         return ModelError(re.sub(r"[\w-]+\*{3,}[\w-]*", "***", line))
 

@@ -21,6 +21,7 @@ def nudge(mind: Mind, relationship: Relationship, thread: str, now: datetime) ->
         head.depth + 1 if head else 0,
         language_of(f"{plan.text} {plan.text}", character.language),
     )
+    mind.models.load_chat()
     scene = Scene(
         character=character,
         language=language,
@@ -29,8 +30,10 @@ def nudge(mind: Mind, relationship: Relationship, thread: str, now: datetime) ->
         mood=mood_instruction(mood, None, language) if character.settings.mood else "",
         depth=depth,
         history=[Line(*row) for row in relationship.conversation.lines_before(thread, depth)],
+        thread=thread,
         seconds_away=relationship.diary.seconds_away(relationship.owner, now),
         follow_up=plan,
+        tiny_model=mind.models.is_tiny,
     )
     text = storable(str(mind.models.reply(reply_prompt(scene, mind.models.prompt_tokens)).text))
     return text if text and relationship.turns.speak_first(text, thread, now, key) else None

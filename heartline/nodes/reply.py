@@ -64,6 +64,7 @@ def scene_of(state: State, run: Run) -> Scene:
         mood=mood_instruction(Mood(**state["mood"]), reading, turn.language) if has_mood else "",
         depth=state["turn"]["depth"],
         history=[Line(*row) for row in turn.history],
+        thread=state["turn"]["thread"],
         seconds_away=state["turn"]["seconds_away"],
         memories=relationship.diary.exchanges([hit["key"] for hit in state["recalled"]]),
         facts=[ledger.facts[fact["key"]] for fact in state["facts"] if fact["key"] in ledger.facts],
@@ -118,6 +119,7 @@ def store(state: State, run: Run, text: str | None) -> str | None:
 
 
 def _prompt(state: State, run: Run) -> list[BaseMessage]:
+    run.mind.models.load_chat()
     return reply_prompt(scene_of(state, run), run.mind.models.prompt_tokens)
 
 

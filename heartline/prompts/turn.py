@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage
 
 from heartline.characters import Character, PastScene
+from heartline.characters.greetings import greeting_of
 from heartline.language import Language, estimate_tokens
 from heartline.prompts.clock import Clock
 from heartline.prompts.persona import persona
@@ -44,6 +45,7 @@ class Scene:
     mood: str
     depth: int
     history: Sequence[Line]
+    thread: str = ""
     seconds_away: float | None = None
     memories: Sequence[Exchange] = ()
     facts: Sequence[Fact] = ()
@@ -76,8 +78,9 @@ def reply_prompt(scene: Scene, budget: int) -> list[BaseMessage]:
 
     character = scene.character
     if whole and scene.persona is None and not scene.earlier:
-        greeting: list[tuple[Role, str]] = [("assistant", character.greeting)] if character.greeting else []
-        lines = [*character.opening, *greeting, *lines]
+        if greeting := greeting_of(character, scene.thread):
+            lines.insert(0, ("assistant", greeting))
+        lines = [*character.opening, *lines]
     lines = [(role, inert(text)) for role, text in lines]
     lines.append(("user", f"{block}\n\n{inert(scene.message or '')}".rstrip()))
     if lines[0][0] == "assistant":

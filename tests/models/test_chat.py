@@ -198,6 +198,12 @@ def test_a_redirect_is_not_followed(endpoint):
     assert not elsewhere.requests
 
 
+def test_a_short_key_is_hidden_without_garbling_words(endpoint):
+    endpoint.faults = {"chat": Fault(400, "The mock took k badly")}
+    with pytest.raises(ModelError, match=r"The mock took \*\*\* badly"):
+        ChatModels(load_settings(**endpoint.settings, api_key="k")).reply(HELLO)
+
+
 @pytest.mark.parametrize("status", [401, 403])
 def test_a_key_is_in_no_error_or_description(endpoint, status):
     key = "sk-" + "hush" * 5

@@ -9,9 +9,11 @@ from contextlib import closing
 import httpx2
 import pytest
 from langchain_core.callbacks import BaseCallbackHandler
+from langchain_core.embeddings import DeterministicFakeEmbedding
 from langchain_core.messages import HumanMessage
 from langchain_core.runnables import RunnableLambda
 
+from heartline import Companion
 from heartline.errors import ModelError
 from heartline.models.chat import ChatModels
 from heartline.models.gguf_files import DEFAULT_MODEL, TINY_MODEL, find_gguf
@@ -81,6 +83,24 @@ def test_the_tiny_model_stands_in_only_until_the_default_can_be_had(
         assert models.can_reflect and DEFAULT_MODEL in models.describe()["model"]
     (notice,) = [record.getMessage() for record in caplog.records if record.name == "heartline"]
     assert "SmolLM2" in notice and "heartline connect" in notice
+
+
+@pytest.mark.real_models
+def test_the_stand_in_gets_its_own_prompt_from_the_first_turn(tiny_file, monkeypatch, dead_address, tmp_path):
+    prompts = []
+
+    class Watcher(BaseCallbackHandler):
+        def on_chat_model_start(self, serialized, messages, **kwargs):
+            prompts.append(messages[0][-1].text)
+
+    shutil.copytree(tiny_file.parent, tmp_path / "chat" / tiny_file.parent.name)
+    monkeypatch.setenv("HF_ENDPOINT", dead_address)
+    with Companion("wren", cache=tmp_path, embeddings=DeterministicFakeEmbedding(size=16)) as her:
+        RunnableLambda(lambda text: her.chat(text, sampling=BRIEF)).invoke(
+            "Hello.", {"callbacks": [Watcher()]}
+        )
+    (prompt,) = prompts
+    assert prompt.endswith("Hello.") and "<heartline>" not in prompt
 
 
 LOAD_AND_CLOSE = """

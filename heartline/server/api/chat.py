@@ -8,7 +8,7 @@ from fastapi import APIRouter
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, Field
 
-from heartline.characters.greetings import greeting_number, greeting_of, greetings, lead_in, numbered
+from heartline.characters.greetings import greeting_number, greeting_of, greetings, numbered
 from heartline.companion import Companion
 from heartline.errors import NotFoundError
 from heartline.inputs import DEFAULT_THREAD, MAX_MESSAGE
@@ -57,13 +57,7 @@ async def chat(message: Message, her: Her, user: User, service: CurrentService) 
     """Events of `{"text"}`, then one of `{"reply": {"text", "turn_id", "can_reflect"}}` or `{"error"}`."""
 
     async def events() -> AsyncGenerator[Event]:
-        stream = her.astream(
-            message.text,
-            user=user,
-            thread=message.thread,
-            replacing=message.replacing,
-            earlier=lead_in(her.character, message.thread),
-        )
+        stream = her.astream(message.text, user=user, thread=message.thread, replacing=message.replacing)
         async with aclosing(stream):
             async for text in stream:
                 yield {"text": text}
