@@ -5,6 +5,7 @@ from contextlib import ExitStack, contextmanager
 from functools import partial
 from unittest.mock import patch
 
+import numpy as np
 from langchain_core.documents import Document
 from sqlalchemy import select
 
@@ -15,6 +16,7 @@ from heartline import Companion
 from heartline.memory.recollection import Recollection
 from heartline.recall import Hit
 from heartline.stores.tables import messages
+from heartline.stores.vectors import VectorIndex
 from tests.endpoint import MockEndpoint
 from tests.fakes import FakeChat
 
@@ -40,7 +42,18 @@ def race(corpus, ahead, settings, scratch):
         assert peer.search(questions[0])
         recalls[name] = timed(peer.search, questions)
         writes[name] = timed(lambda text, peer=peer: (peer.write(text), peer.search(text)), written)
-    return _with_ratio("recall", recalls) | _with_ratio("write, then recall", writes) | turns
+    found = {"of the exact ten nearest vectors, % found": _nearest_found(texts, questions, ahead)}
+    return _with_ratio("recall", recalls) | found | _with_ratio("write, then recall", writes) | turns
+
+
+def _nearest_found(texts, questions, ahead):
+    """What the shortlist of a large diary costs."""
+    vectors, index = np.array(ahead.vectors(texts), np.float16), VectorIndex()
+    index.put(list(range(len(vectors))), [vector.tobytes() for vector in vectors])
+    asked = np.array(ahead.vectors(questions))
+    tenth_best = np.partition(asked @ vectors.astype(np.float32).T, -10)[:, -10]
+    cosines = np.array([index.nearest(vector, 10)[1] for vector in asked])
+    return f"{100 * np.mean(cosines >= tenth_best[:, None] - 1e-5):.1f}"
 
 
 def _with_ratio(task, times):
