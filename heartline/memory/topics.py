@@ -14,7 +14,7 @@ from heartline.stores.index import Excerpt
 
 MESSAGES_READ = 5000  # The user's latest.
 EXAMPLES = 3
-FELT = 30  # A topic's emotions are the mean over this many of its messages at most.
+FELT = 15  # A topic's emotions are the mean over this many of its messages at most.
 EMOTIONS_SHOWN = 3
 NOTICEABLE = 2.0  # On the emotions' scale of 1 to 10.
 
@@ -25,22 +25,26 @@ def topics(mind: Mind, relationship: Relationship, limit: int) -> list[Topic]:
         return []
     background = relationship.vectors.embed(SENTENCES)
     said = relationship.recollection.users_latest(MESSAGES_READ)
-    found = []
-    for words, members in find_topics(said.texts, said.vectors, background, said.names):
-        times = [owner.time(seconds) for seconds in said.said_at[members].tolist()]
+    times = [owner.time(seconds) for seconds in said.said_at.tolist()]
+
+    def days(members: Rows) -> int:
+        return len({times[n].date() for n in members})
+
+    def described(words: list[str], members: Rows) -> Topic:
         examples = relationship.diary.memories({key: {} for key in said.keys[members[:EXAMPLES]].tolist()})
-        found.append(
-            Topic(
-                words=words,
-                count=len(members),
-                days=len({time.date() for time in times}),
-                first=min(times),
-                last=max(times),
-                emotions=_strongest(said, members, feeler(mind)),
-                examples=list(examples.values()),
-            )
+        return Topic(
+            words=words,
+            count=len(members),
+            days=days(members),
+            first=min(times[n] for n in members),
+            last=max(times[n] for n in members),
+            emotions=_strongest(said, members, feeler(mind)),
+            examples=list(examples.values()),
         )
-    return sorted(found, key=lambda topic: (topic.days * topic.count, topic.last), reverse=True)[:limit]
+
+    groups = find_topics(said.texts, said.vectors, background, said.names)
+    groups.sort(key=lambda one: (days(one.members) * len(one.members), said.said_at[one.members].max()))
+    return [described(*group) for group in groups[::-1][:limit]]
 
 
 def _strongest(said: Excerpt, members: Rows, feel: Feel) -> dict[str, float]:
