@@ -1,5 +1,7 @@
 """The `heartline` command. Its modules import anything heavy inside the command that needs it."""
 
+import atexit
+import gc
 import os
 import signal
 import sys
@@ -20,4 +22,6 @@ def main() -> None:
         print("Interrupted.", file=sys.stderr, flush=True)
         # Every write is a transaction, so there is no need to wait for a download or a model's thread.
         os._exit(status)
+    # All is closed by now, and Python would spend a second looking for cycles among the imports.
+    atexit.register(gc.freeze)
     sys.exit(status)
