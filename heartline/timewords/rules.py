@@ -44,15 +44,16 @@ class Table:
         return re.compile(self._needs, re.ASCII)
 
     def matches(self, text: str) -> list[tuple[re.Match[str], Meaning]]:
+        found: list[tuple[re.Match[str], Meaning]] = []
         if self._needs and not self._needed.search(text):
-            return []
+            return found
         # Most patterns match nowhere, and `search` says so sooner than `finditer`.
-        return [
-            (match, meaning)
-            for pattern, meaning in self._compiled
-            if (first := pattern.search(text))
-            for match in pattern.finditer(text, first.start())
-        ]
+        for pattern, meaning in self._compiled:
+            match = pattern.search(text)
+            while match:
+                found.append((match, meaning))
+                match = pattern.search(text, match.end())
+        return found
 
 
 class Grammar(NamedTuple):

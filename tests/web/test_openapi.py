@@ -17,6 +17,7 @@ EXAMPLES = 6
 MAY_REFUSE = {"POST /api/import", "PUT /api/setup", "POST /api/setup/test"}
 
 
+@pytest.mark.filterwarnings("ignore:Overriding standard format", "ignore:Do not use the `random` module")
 @pytest.mark.parametrize("mode", GenerationMode)
 def test_the_api_does_as_its_description_says(home, mode, monkeypatch):
     # Schemathesis folds length limits into a pattern, which narrows ours, and then calls valid text invalid.

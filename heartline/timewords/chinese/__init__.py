@@ -2,11 +2,11 @@
 
 from heartline.timewords.chinese.amounts import AMOUNTS, COMPOUNDS, DURATIONS, EDGES, STEPS, VAGUE
 from heartline.timewords.chinese.context import CONTEXT
-from heartline.timewords.chinese.dates import DATES, MONTHS, SHORT_DATES
+from heartline.timewords.chinese.dates import DATES, MONTHS, PARTS_OF_MONTHS, SHORT_DATES
 from heartline.timewords.chinese.days import CLOCK, DAYS, FORMAL_DAYS, TIMES_OF_DAY
 from heartline.timewords.chinese.festivals import FESTIVALS
 from heartline.timewords.chinese.lookalikes import LOOKALIKES, TITLES
-from heartline.timewords.chinese.weeks import WEEKS
+from heartline.timewords.chinese.weeks import RARER_WEEKS, WEEKS
 from heartline.timewords.chinese.years import CENTURIES, SEASONS_OF_THE_YEAR, YEARS
 from heartline.timewords.rules import Grammar
 
@@ -17,7 +17,9 @@ GRAMMAR = Grammar(
         TIMES_OF_DAY,
         CLOCK,
         WEEKS,
+        RARER_WEEKS,
         MONTHS,
+        PARTS_OF_MONTHS,
         DATES,
         SHORT_DATES,
         YEARS,

@@ -60,6 +60,11 @@ MONTHS = Table(
             f"(?<=月) ?(?![一两](?:[^{NUMERAL}]|$))({SMALL}){_DATE_GOES_ON}(?![\\d%.:])",
             lambda n: t.weak(_day(n)),
         ),
+    ],
+)
+PARTS_OF_MONTHS = Table(
+    "月旬",
+    [
         ("月([初头中底末尾])(?!旬)", lambda third: t.part(THIRDS[third], "month")),
         ("(?<=[月份])([初中底末尾])(?![国午奖学考文秋旬])", lambda third: t.part(THIRDS[third])),
         ("([上中下])旬", lambda third: t.part(THIRDS[third], "month")),
@@ -71,6 +76,7 @@ MONTHS = Table(
         ("(八)月(十五)(?![号日])", _lunar_date),
         (f"{FRESH}(?:{COUNT}|几|半)个[多半]?月", NOTHING),
     ],
+    needs=rf"[月份][初头中底末尾]|旬|[阴农旧]历|[正腊冬八半多]月|[\d{NUMERAL}俩仨几半]个月",
 )
 SHORT_DATES = Table(
     "-从",

@@ -13,7 +13,11 @@ _NAMES = (
 )
 _PHRASES = f"{_SAYINGS} {_NAMES}".split()
 
-LOOKALIKES = Table((phrase[-1] for phrase in _PHRASES), [("|".join(_PHRASES), NOTHING)])
+_IN_MOST_TIMES = "今明昨天日周末月年一二三六七八十的会好"
+
+LOOKALIKES = Table(
+    (min(phrase, key=_IN_MOST_TIMES.__contains__) for phrase in _PHRASES), [("|".join(_PHRASES), NOTHING)]
+)
 TITLES = Table(
     "《部首本",
     [("《[^《》]{1,40}》", NOTHING), ("(?<=[看听唱读了过])[前后明昨今][天日]这[部首本]", NOTHING)],

@@ -1,7 +1,17 @@
 """Weeks, weekdays and weekends."""
 
 from heartline.timewords import terms as t
-from heartline.timewords.chinese.words import COUNT, FRESH, NTH, STEP, WEEK, number_of, ordinal, steps_of
+from heartline.timewords.chinese.words import (
+    COUNT,
+    FRESH,
+    NTH,
+    NUMERAL,
+    STEP,
+    WEEK,
+    number_of,
+    ordinal,
+    steps_of,
+)
 from heartline.timewords.rules import NOTHING, Table
 from heartline.timewords.terms import Term
 
@@ -29,6 +39,11 @@ WEEKS = Table(
         (f"{STEP}{WEEK}的?{_WEEKDAY}", lambda step, day: [_week(step), _weekday(day)]),
         (f"{STEP}{WEEK}(?:末|六日|六周日)", lambda step: [_week(step), t.WEEKEND]),
         (rf"{WEEK}([一二三四五六日天末]|[1-7](?!\d))(?![次遍趟]|愉快|快乐|(?<=日)记(?![得住]))", _weekday),
+    ],
+)
+RARER_WEEKS = Table(
+    "周期拜",
+    [
         (f"{WEEK}六日", t.WEEKEND),
         ("(?<=[周期拜][一二三四五六][、和到至~-])([一二三四五六日])(?![个点次号月起直些])", _weekday),
         ("(?<=[周期拜][一二三四]、[二三四五][、和])([三四五六日])(?![个点次号月])", _weekday),
@@ -52,4 +67,8 @@ WEEKS = Table(
             NOTHING,
         ),
     ],
+    needs=(
+        "[周期拜](?:[初围边期岁到转口杰星润深迅老先总]|[一二三四五六][-、和到至~二三四五六日])|"
+        rf"[\d{NUMERAL}俩仨廿卅几那半]个?[周星礼]|黑色"
+    ),
 )
