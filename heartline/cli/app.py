@@ -1,5 +1,7 @@
 """Every command, in the order in which --help lists them."""
 
+from typing import Annotated
+
 import typer
 
 from heartline.cli import (
@@ -24,6 +26,24 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,  # Rich would double the time that --help takes.
 )
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"heartline {version('heartline')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    pass
+
 
 app.command()(chat.chat)
 app.command()(diary.recall)

@@ -5,6 +5,7 @@ import sqlite3
 import stat
 from contextlib import closing
 from datetime import datetime, timedelta
+from importlib.metadata import version
 
 import pytest
 
@@ -260,3 +261,7 @@ def test_the_stand_in_is_announced_in_chinese(heartline, monkeypatch, tmp_path):
     monkeypatch.setenv("HEARTLINE_CACHE", str(tmp_path / "cache"))
     with mock_hub(monkeypatch, {}):
         assert re.search("^默认模型下载不了.*SmolLM2", heartline("chat").err, re.MULTILINE)
+
+
+def test_version(heartline):
+    assert heartline("--version").out == f"heartline {version('heartline')}\n"
