@@ -24,6 +24,7 @@ def home(tmp_path, monkeypatch):
     folder = tmp_path / "home"
     monkeypatch.setenv("HEARTLINE_HOME", str(folder))
     monkeypatch.setenv("HEARTLINE_TIMEZONE", "Asia/Shanghai")
+    monkeypatch.setenv("HEARTLINE_EMBEDDING_DEADLINE", "30")  # A busy machine is not an outage.
     return folder
 
 

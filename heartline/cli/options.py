@@ -41,9 +41,10 @@ def opened(character: str | None, **settings: Any) -> Iterator[Companion]:
 
 def resumed(her: Companion, user: str, thread: str) -> str:
     """The thread of that name, or if that is empty, the one that was begun with another greeting."""
-    from heartline.characters.greetings import numbered
+    from heartline.characters.greetings import greeting_number, numbered
 
     if her.history(user=user, thread=thread, limit=1):
         return thread
     names = (one.name for one in her.threads(user=user, limit=None))
-    return next((name for name in names if numbered(name, 1) == thread), thread)
+    greeted = (name for name in names if greeting_number(her.character, name) > 1)
+    return next((name for name in greeted if numbered(name, 1) == thread), thread)

@@ -85,6 +85,8 @@ class Worker:
         with self._lock:
             if not mind.models.can_reflect:
                 return
+            # A restart often follows a mended setting, so it does not wait out the old failures.
+            retry_now, self._first_pass = retry_now or self._first_pass, False
             mind.queue.free_orphans()
             for job in mind.queue.waiting(mind.characters, retry_now=retry_now):
                 if self._background.stopped or not mind.models.can_reflect:
@@ -106,6 +108,4 @@ class Worker:
         latest = time.monotonic() + LONGEST_HOLD_SECONDS
         while (wait := min(self._lull_at, latest) - time.monotonic()) > 0 and not self._background.stopped:
             time.sleep(wait)
-        # A restart often follows a mended setting, so it does not wait out the old failures.
-        retry_now, self._first_pass = self._first_pass, False
-        self.drain(retry_now=retry_now)
+        self.drain(retry_now=False)

@@ -263,5 +263,11 @@ def test_the_stand_in_is_announced_in_chinese(heartline, monkeypatch, tmp_path):
         assert re.search("^默认模型下载不了.*SmolLM2", heartline("chat").err, re.MULTILINE)
 
 
+def test_a_number_that_is_no_greeting_makes_another_thread(heartline, her):
+    her.chat("这个还没修好", thread="bug#123")
+    assert heartline("undo", "--thread", "bug").status == 1
+    assert len(her.history(thread="bug#123")) == 1
+
+
 def test_version(heartline):
     assert heartline("--version").out == f"heartline {version('heartline')}\n"

@@ -9,6 +9,7 @@ import time
 from collections import Counter
 from contextlib import closing, suppress
 
+from heartline.graph import reflection
 from heartline.stores.database import FILE_NAME
 from tests.durability.processes import CONTEXT, PATIENCE, receive
 from tests.fakes import FakeChat, fake_companion, reflected_message
@@ -27,13 +28,13 @@ def thing(step):
 
 
 def companion(home):
-    def reflection(messages):
+    def reflect(messages):
         owned = reflected_message(messages[-1].text).split()[-1]
         fact = {"text": f"The user owns {owned}", "quote": owned}
         return {"summary": f"The user bought {owned}", "facts": [fact]}
 
     model = FakeChat(answer=lambda messages: f"Noted, {secrets.token_hex(4)}.")
-    return fake_companion(home=home, model=model, helper_model=FakeChat(answer=reflection))
+    return fake_companion(home=home, model=model, helper_model=FakeChat(answer=reflect))
 
 
 def take_step(her, step):
@@ -48,6 +49,7 @@ def take_step(her, step):
 
 
 def talk(home, first, pipe):
+    reflection.LULL_SECONDS = 0  # This chat never pauses, and kills must fall inside reflections too.
     her = companion(home)
     for step in itertools.count(first):
         pipe.send(take_step(her, step))

@@ -41,6 +41,14 @@ def test_one_poisoned_turn_blocks_no_others_and_backs_off(start):
     assert texts(start().facts()) == ["The user owns item1"]
 
 
+def test_even_a_short_run_retries_what_failed_before(start):
+    with start(reflections={"I own item1": ModelError("the key is wrong")}) as her:
+        tell(her, "I own item1")
+    with start(reflections=OWNED) as her:
+        her.chat("I own item2")
+    assert sorted(texts(start().facts())) == ["The user owns item1", "The user owns item2"]
+
+
 def test_no_reply_waits_for_reflection(her):
     released = threading.Event()
     her.reflections["I own item1"] = lambda prompt: released.wait(60) and OWNED["I own item1"](prompt)

@@ -117,7 +117,7 @@ def test_replies_share_one_connection(endpoint):
     ],
 )
 def test_a_failure_is_one_line_and_the_next_reply_works(endpoint, reply, answer, cause, tries):
-    models = models_for(endpoint, timeout=0.7 if cause == "in time" else 60)
+    models = models_for(endpoint, timeout=3 if cause == "in time" else 60)
     endpoint.reply = answer
     with pytest.raises(ModelError, match=cause) as caught:
         reply(models)

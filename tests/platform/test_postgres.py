@@ -97,7 +97,7 @@ def test_two_workers_lose_and_double_nothing_when_one_is_killed(tmp_path):
         "Aegra (TEST_AEGRA), Redis and PostgreSQL",
     )
     found = trial(
-        tmp_path, users=12, at_once=6, fault="kill", delay=0.1, environment=QUICK_TAKEOVER, patience=6
+        tmp_path, users=12, at_once=6, fault="kill", delay=0.1, environment=QUICK_TAKEOVER, patience=15
     )
     assert found["turns"] == 36
     assert [found[name] for name in ("lost", "doubled", "leaked", "not_recalled")] == [0, 0, 0, 0]

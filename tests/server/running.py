@@ -1,6 +1,7 @@
 """The application under real uvicorn, on a free loopback port."""
 
 import threading
+import time
 from contextlib import contextmanager
 
 from heartline.server.app import create_app
@@ -19,3 +20,10 @@ def running(her, **options):
         finally:
             server.should_exit = True
             thread.join(10)
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)

@@ -2,7 +2,6 @@
 
 import http.client
 import json
-import time
 from contextlib import closing
 from urllib.parse import urlsplit
 
@@ -12,6 +11,7 @@ import pytest
 
 from tests.endpoint import Answer, Fault
 from tests.server.apps import assistant, serving, system, user
+from tests.server.running import wait_for
 
 
 @pytest.fixture
@@ -115,13 +115,6 @@ def test_a_failure_in_mid_stream_is_the_last_event(served):
         served.ask(user("在吗"), stream=True)
     assert caught.value.code == "model_failed"
     assert (served.said(), served.said("assistant")) == (["在吗"], [])
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
 
 
 @pytest.mark.parametrize(("stream", "text"), [(True, "half a"), (True, []), (False, "half a")])

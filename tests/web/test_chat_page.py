@@ -7,7 +7,7 @@ from heartline.characters import CharacterFiles, save_character
 from heartline.settings import save_settings
 from tests.endpoint import Answer, Fault, MockEndpoint
 from tests.fakes import fake_companion, states
-from tests.server.running import running
+from tests.server.running import running, wait_for
 from tests.web.steps import press, send, shows, talked
 
 
@@ -93,6 +93,7 @@ def test_a_reply_streams_and_stopping_it_hangs_up_on_the_model(page, remote):
     expect(page.locator(".pending .voice")).to_have_text("Or else")
     page.keyboard.press("Escape")
     shows(page, "Tell me", "Whole.")
+    wait_for(lambda: her.history()[-1].reply == "Whole.")  # The page is ahead of the server here.
     send(page, "Go on")
     shows(page, "Tell me", "Whole.", "Go on", "Mm, I see.")
     assert [turn.reply for turn in her.history()] == ["Whole.", "Mm, I see."]
