@@ -1,7 +1,7 @@
 """Checks on the text, names and times that callers hand in."""
 
 import re
-from datetime import datetime, tzinfo
+from datetime import UTC, datetime, tzinfo
 
 from heartline.errors import InputError
 
@@ -17,6 +17,8 @@ MAX_NAME = 256
 MAX_ALIAS = 100
 MAX_ALIASED = 100  # Memories bound to a word at a time.
 MAX_LISTED = 1000
+# The years 1900 to 9000, in whichever zone they are read.
+EARLIEST, LATEST = datetime(1899, 12, 31, tzinfo=UTC), datetime(9001, 1, 2, tzinfo=UTC)
 
 Time = datetime | str | None
 
@@ -58,10 +60,11 @@ def in_zone(time: Time, zone: tzinfo) -> datetime:
         return datetime.now(zone)
     try:
         moment = datetime.fromisoformat(time.strip().upper()) if isinstance(time, str) else time
-        if not 1900 <= moment.year <= 9000:
+        placed = moment if moment.tzinfo else moment.replace(tzinfo=zone)
+        if not EARLIEST <= placed <= LATEST:
             raise InputError(f"The time {moment} is outside the years 1900 to 9000.")
     except InputError:
         raise
     except (ValueError, AttributeError):
         raise InputError(f"{str(time)[:60]!r} is not a time, such as 2027-01-04T21:30.") from None
-    return moment.astimezone(zone) if moment.tzinfo else moment.replace(tzinfo=zone)
+    return placed.astimezone(zone)

@@ -10,6 +10,7 @@ from pydantic import AfterValidator, BaseModel, OnErrorOmit, ValidationError, fi
 from heartline import words
 from heartline.inputs import storable
 from heartline.memory.wording import wording
+from heartline.recall.query import diary_spans
 from heartline.timewords import Span, find_times
 
 MAX_TEXT = 500
@@ -84,7 +85,7 @@ def undated(text: str, message: str, at: datetime) -> str:
 
 def due(plan: NewPlan, message: str, at: datetime) -> Span | None:
     """The model only points at the time words, and code reads them."""
-    ahead = [span for span in find_times(message, at, ahead=True) if not span.soft and span.end > at]
+    ahead = [span for span in diary_spans(message, at, ahead=True) if not span.soft and span.end > at]
     when = wording(plan.when)
     named = [span for span in ahead if when and (wording(span.text) in when or when in wording(span.text))]
     return named[-1] if named else ahead[0] if len(ahead) == 1 else None

@@ -7,6 +7,7 @@ from datetime import UTC, datetime, time, timedelta
 from typing import Literal
 
 from heartline import words
+from heartline.inputs import EARLIEST, LATEST
 from heartline.recall import cues
 from heartline.recall.records import Period
 from heartline.records import Role
@@ -70,12 +71,27 @@ def addressed_to(query: Query, name: str) -> Query:
     )
 
 
+def diary_spans(text: str, now: datetime, *, ahead: bool = False) -> list[Span]:
+    """The text's times, cut to the years that a diary can hold: people also talk of 2,000 years ago."""
+    spans = find_times(text, now, ahead=ahead)
+    if not spans:
+        return spans
+    first, last = (
+        end.astimezone(now.tzinfo) if now.tzinfo else end.replace(tzinfo=None) for end in (EARLIEST, LATEST)
+    )
+    return [
+        replace(span, start=max(span.start, first), end=min(span.end, last))
+        for span in spans
+        if span.start < last and first < span.end
+    ]
+
+
 def lived_spans(text: str, now: datetime) -> list[Span]:
     """The text's times as people live them: a day ends when they go to bed, not at midnight."""
-    spans = find_times(text, now)
+    spans = diary_spans(text, now)
     if spans and now.hour < DAWN:
         before_midnight = datetime.combine(now.date(), time(), now.tzinfo) - timedelta(minutes=1)
-        spans += [span for span in find_times(text, before_midnight) if span not in spans]
+        spans += [span for span in diary_spans(text, before_midnight) if span not in spans]
     return [
         replace(span, end=span.end.replace(hour=DAWN))
         if span.end.hour < DAWN and span.start.date() < span.end.date() and span.end - span.start <= EVENING
@@ -111,7 +127,7 @@ def _read(text: str, now: datetime) -> Query:
     return Query(
         text=text,
         now=now,
-        spans=tuple(find_times(text, now)) if spans else (),
+        spans=tuple(diary_spans(text, now)) if spans else (),
         subject=subject,
         periods=periods,
         hints=tuple(_period(span) for span in spans if span not in asked),

@@ -180,8 +180,9 @@ def era(years: int, offset: int) -> Term:
     return _anchored(Rank.YEAR, place)
 
 
-def century(number: int) -> Term:
-    return then(year(100 * max(number - 1, 1)), lasting("year", 100))
+def century(number: int) -> Term | list[Term]:
+    """The first would begin in a year 0, and 一世纪 is more often a long while."""
+    return then(year(100 * (number - 1)), lasting("year", 100)) if number > 1 else []
 
 
 def decade(first_year: int) -> Term:

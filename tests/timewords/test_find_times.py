@@ -161,3 +161,8 @@ def test_it_loads_only_what_the_text_needs():
     )
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert not {"langgraph", "numpy", "lunar_python", "heartline.timewords.english"} & set(loaded.split())
+
+
+@pytest.mark.parametrize("text", ["等得像过了一世纪", "the 1st century"])
+def test_the_first_century_is_not_read_as_the_second(text):
+    assert find_times(text, NOW) == []

@@ -170,6 +170,33 @@ messages = st.fixed_dictionaries(
 )
 
 
+@pytest.mark.parametrize("zone", ["Asia/Shanghai", "America/Los_Angeles"])
+@pytest.mark.parametrize(
+    ("text", "years"),
+    [
+        ("两千年前的人吃什么", []),
+        ("二世纪的事", []),
+        ("2025年前 and 2025 years ago", [2025]),
+        ("Who lived here in 1850?", []),
+        ("It has stood since 1850", [1899]),
+        ("我7973年后去拔牙", []),
+    ],
+)
+def test_talk_of_distant_times_is_kept_and_exported(tmp_path, zone, text, years):
+    plan = {"plans": [{"text": text, "when": text, "quote": text}]}
+    with fake_companion(home=tmp_path / "a", timezone=zone, reflections={text: plan}) as her:
+        her.remember([{"time": "1900-01-01T00:00", "role": "user", "text": "a spreadsheet's first day"}])
+        reply = her.chat(text, now=NOW)
+        her.flush()
+        assert [span.start.year for span in her.why(reply.turn_id).spans] == years
+        diary, plans = her.diary("1900-01-01", "2100-01-01"), her.plans()
+        file = her.export(tmp_path / "a.jsonl").path
+    with fake_companion(home=tmp_path / "b", timezone=zone) as copy:
+        copy.import_file(file)
+        assert len(diary) == 3 and copy.diary("1900-01-01", "2100-01-01") == diary
+        assert copy.plans() == plans
+
+
 @settings(max_examples=10)
 @given(st.lists(messages, max_size=6))
 def test_any_messages_survive_the_round_trip(tmp_path_factory, said):
