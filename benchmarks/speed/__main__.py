@@ -1,4 +1,4 @@
-"""Prints the tables of docs/speed.md. A whole run takes about 40 minutes, and needs Linux."""
+"""Prints the tables of docs/speed.md. A whole run takes about 25 minutes, and needs Linux."""
 
 import argparse
 import shutil

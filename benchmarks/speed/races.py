@@ -11,7 +11,7 @@ from sqlalchemy import select
 
 from benchmarks.speed.corpus import NOW
 from benchmarks.speed.peers import LIMIT, GraphStore, Mem0, PlainStack
-from benchmarks.speed.timing import timed
+from benchmarks.speed.timing import in_turns, timed
 from heartline import Companion
 from heartline.memory.recollection import Recollection
 from heartline.recall import Hit
@@ -26,11 +26,12 @@ ROUNDS = 200
 def race(corpus, ahead, settings, scratch):
     texts = [message["text"] for message in corpus.messages]
     questions, written = ahead.learn(corpus.questions(ROUNDS)), ahead.learn(corpus.fresh(ROUNDS))
-    with ahead.in_heartline(), Companion(**settings) as her:
-        recall, write = _ours(her, questions, written)
-    recalls, writes = {"Heartline": recall}, {"Heartline": write}
-
     stack = PlainStack(texts, ahead)
+    with Companion(**settings) as her:
+        recalls = _recalls(her, stack, lambda: ahead.learn(corpus.questions(ROUNDS)), ahead)
+        with ahead.in_heartline():
+            writes = {"Heartline": _write_and_recall(her, written)}
+
     turns = _turns(corpus, settings, stack, ahead)
     peers = {
         "plain stack": lambda: stack,
@@ -40,7 +41,7 @@ def race(corpus, ahead, settings, scratch):
     for name, build in peers.items():
         peer = build()
         assert peer.search(questions[0])
-        recalls[name] = timed(peer.search, questions)
+        recalls[name] = recalls.get(name) or timed(peer.search, questions)
         writes[name] = timed(lambda text, peer=peer: (peer.write(text), peer.search(text)), written)
     found = {"of the exact ten nearest vectors, % found": _nearest_found(texts, questions, ahead)}
     return _with_ratio("recall", recalls) | found | _with_ratio("write, then recall", writes) | turns
@@ -62,17 +63,26 @@ def _with_ratio(task, times):
     return rows | {f"**{task}: times faster than the fastest peer**": fastest / times["Heartline"]}
 
 
-def _ours(her, questions, written):
+def _recalls(her, stack, fresh_questions, ahead):
+    def ours(questions, seconds):
+        with ahead.in_heartline():
+            return timed(lambda text: her.recall(text, now=NOW), questions, seconds=seconds)
+
+    her.recall("hello", now=NOW)
+    time.sleep(1)  # The peers are timed at rest too: a newly loaded diary is checked in the background.
+    times = in_turns([ours, partial(timed, stack.search)], fresh_questions)
+    return dict(zip(("Heartline", "plain stack"), times, strict=True))
+
+
+def _write_and_recall(her, written):
     def write_and_recall(text):
         her.remember([{"time": NOW, "role": "user", "text": text}])
         found.append(text in [memory.text for memory in her.recall(text, now=NOW)])
 
-    her.recall(questions[0], now=NOW)
-    time.sleep(1)  # The peers are timed at rest too: a newly loaded diary is checked in the background.
     found = []
-    times = timed(lambda text: her.recall(text, now=NOW), questions), timed(write_and_recall, written)
+    taken = timed(write_and_recall, written)
     assert sum(found) >= 0.9 * len(found), "a recall did not see the write before it"
-    return times
+    return taken
 
 
 def _turns(corpus, settings, stack, ahead):
@@ -86,10 +96,13 @@ def _turns(corpus, settings, stack, ahead):
             her.chat(text, now=NOW)
             return called[-1]
 
-        ours = timed(turn, corpus.questions(ROUNDS), after=her.flush)
+        def on_the_plain_stack(questions, seconds):
+            with _routes_of(stack, her):
+                return timed(turn, questions, seconds=seconds, after=her.flush)
+
+        timers = [partial(timed, turn, after=her.flush), on_the_plain_stack]
+        ours, plain = in_turns(timers, lambda: corpus.questions(ROUNDS))
         hurried = timed(turn, corpus.questions(ROUNDS))
-        with _routes_of(stack, her):
-            plain = timed(turn, corpus.questions(ROUNDS), after=her.flush)
     return {
         "turn up to the model call: Heartline": ours,
         "turn up to the model call: Heartline, with no pause after the last reply": hurried,

@@ -19,6 +19,12 @@ def timed(action, inputs, *, seconds=3.0, after=None):
     return 1000 * median(times[1:] or times)
 
 
+def in_turns(timers, fresh_inputs, turns=7):
+    """Each timer's median over several turns, so that a drift in the machine's speed meets them all alike."""
+    taken = [[timer(fresh_inputs(), seconds=1) for timer in timers] for _ in range(turns)]
+    return [median(times) for times in zip(*taken, strict=True)]
+
+
 def figure(value):
     if not isinstance(value, float):
         return "" if value is None else str(value)
