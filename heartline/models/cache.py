@@ -14,6 +14,8 @@ from heartline.errors import ModelError
 if TYPE_CHECKING:
     from huggingface_hub import HfApi
 
+# Named here, since the library's own default is whatever HF_ENDPOINT held when it was imported.
+_HUB = "https://huggingface.co"
 _HUB_SECONDS = 15
 
 
@@ -82,7 +84,7 @@ def _hub(repo: str) -> Iterator["HfApi"]:
 
     constants.HF_HUB_DISABLE_TELEMETRY = True
     try:
-        yield HfApi(endpoint=os.environ.get("HF_ENDPOINT", "").rstrip("/") or None)
+        yield HfApi(endpoint=os.environ.get("HF_ENDPOINT", "").rstrip("/") or _HUB)
     except Exception as error:
         if isinstance(error, OSError) and error.errno and not isinstance(error, ConnectionError):
             raise  # The disk's fault, which `make_once` reports.
