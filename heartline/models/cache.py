@@ -5,7 +5,7 @@ import os
 import re
 import shutil
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -60,7 +60,6 @@ def make_once(target: Path, make: Callable[[Path, Path], None]) -> Path:
 def download(repo: str, names: Sequence[str], folder: Path, *, optional: Sequence[str] = ()) -> Path:
     """Fetch files of a hub repository into `folder`, with a progress bar for each."""
     from huggingface_hub import hf_hub_url
-    from huggingface_hub.errors import RemoteEntryNotFoundError
 
     with _hub(repo) as hub:
         # Fails at once when offline, where a download would first retry for half a minute.
@@ -68,8 +67,11 @@ def download(repo: str, names: Sequence[str], folder: Path, *, optional: Sequenc
         for name in names:
             hub.hf_hub_download(repo, name, local_dir=folder)
         for name in optional:
-            with suppress(RemoteEntryNotFoundError):
+            try:
                 hub.hf_hub_download(repo, name, local_dir=folder)
+            except Exception as error:
+                if _status(error) != 404:  # By its status, since a mirror does not say what is missing.
+                    raise
     return folder
 
 
@@ -98,9 +100,13 @@ def _reason(error: BaseException) -> str:
         return "it is neither a path on this machine nor a name of the form owner/model"
     if isinstance(error, errors.RemoteEntryNotFoundError):
         return f"it has no {error.response.url.path.rsplit('/', 1)[-1]}"
-    response = getattr(error, "response", None) or getattr(error.__cause__, "response", None)
-    if response is None:
+    if (status := _status(error)) is None:
         return "the model hub cannot be reached (HF_ENDPOINT names a mirror)"
-    if response.status_code in (401, 404):
+    if status in (401, 404):
         return "the model hub has no public model of that name"
-    return f"the model hub refused it (HTTP {response.status_code})"
+    return f"the model hub refused it (HTTP {status})"
+
+
+def _status(error: BaseException) -> int | None:
+    response = getattr(error, "response", None) or getattr(error.__cause__, "response", None)
+    return None if response is None else int(response.status_code)

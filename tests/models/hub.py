@@ -31,17 +31,17 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_header("Content-Length", len(data))
         self.send_header("ETag", hashlib.sha1(data).hexdigest())
         self.send_header("X-Repo-Commit", "0" * 40)
-        if status == 404:
+        if status == 404 and not self.server.mirror:
             self.send_header("X-Error-Code", "EntryNotFound")
         self.end_headers()
         return data
 
 
 @contextmanager
-def mock_hub(monkeypatch, repos):
+def mock_hub(monkeypatch, repos, *, mirror=False):
     """Any repository that is not in `repos` is refused."""
     with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
-        server.repos, server.requests = repos, []
+        server.repos, server.requests, server.mirror = repos, [], mirror
         monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}")
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server

@@ -123,6 +123,11 @@ def test_a_model_is_downloaded_once_and_then_needs_no_network(tmp_path, local, m
         assert not hub.requests
 
 
+def test_a_mirrors_bare_404_for_an_optional_file_does_no_harm(tmp_path, local, monkeypatch):
+    with mock_hub(monkeypatch, {"someone/model": write_model(tmp_path / "model")}, mirror=True):
+        assert local("someone/model").embed(["a"]).shape == (1, WIDTH)
+
+
 def test_an_interrupted_conversion_leaves_nothing_that_looks_finished(tmp_path):
     def interrupted(draft, downloads):
         (draft / "half").touch()

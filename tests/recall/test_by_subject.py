@@ -2,6 +2,8 @@ import pytest
 
 from heartline import Companion
 from heartline.inputs import DEFAULT_USER
+from heartline.models.embedder import open_embedder
+from heartline.settings import load_settings
 from tests.fakes import fake_companion
 from tests.recall.diaries import recalled, remember, series
 
@@ -138,6 +140,7 @@ CHINESE = [
     ],
 )
 def test_a_tiny_diary_answers_and_stays_quiet_with_any_embedder(model, cases):
+    open_embedder(load_settings(embedding_model=model)).load()  # Or words alone might pass.
     with Companion(embedding_model=model) as her:
         for lines, question, unrelated in cases:
             remember(her, *series("05-01T10:00", lines, minutes=1))
